@@ -1,0 +1,1 @@
+"""From the network's scores to entities and their probabilities, in numpy."""

@@ -1,0 +1,73 @@
+"""Decoding many sentences of any length into scored spans."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, starts_of
+from .marginals import span_probabilities
+from .packing import Packing
+from .tags import MIDDLE, OUTSIDE, role_of, tags_to_spans
+from .viterbi import viterbi
+
+# Decoding takes a Python step for each row of the longest sequence, so a sentence of over
+# two such stretches is cut once in each.
+STRETCH = 128
+# Rows times tags decoded at once, which bounds the working memory.
+CELLS_AT_ONCE = 1 << 19
+
+
+class Spans(NamedTuple):
+    starts: Ints
+    ends: Ints
+    labels: Ints
+    probabilities: Floats
+
+
+def decode(
+    emissions: Floats, transitions: Floats, lengths: Ints, *, taken: Ints, blank: Bools
+) -> Iterator[Spans]:
+    """The entities on each sentence's best path, in order, a part at a time.
+
+    emissions: (rows, tags), overwritten. No entity covers a row listed in `taken`, or
+    starts or ends on a `blank` one.
+    """
+    n_tags = emissions.shape[1]
+    edge_tags = role_of(np.arange(n_tags)) != MIDDLE
+    edge_tags[OUTSIDE] = False
+    emissions[blank.nonzero()[0][:, None], edge_tags.nonzero()[0]] = -np.inf
+    emissions[taken, OUTSIDE + 1 :] = -np.inf
+
+    bounds = _cut_long_sentences(emissions, lengths)
+    parts = np.diff(bounds[:-1] * n_tags // CELLS_AT_ONCE, prepend=-1).nonzero()[0]
+    for first, last in pairwise([*parts.tolist(), len(bounds) - 1]):
+        part = bounds[first : last + 1]
+        scores = emissions[part[0] : part[-1]]
+        scores -= np.ascontiguousarray(scores.T).max(0)[:, None]
+        packing = Packing(part[1:] - part[:-1])
+        tags = viterbi(scores, transitions, packing)
+        starts, ends, labels = tags_to_spans(tags)
+        if len(starts):
+            probabilities = span_probabilities(scores, transitions, packing, tags, starts, ends)
+            yield Spans(starts + part[0], ends + part[0], labels, probabilities)
+
+
+def _cut_long_sentences(emissions: Floats, lengths: Ints) -> Ints:
+    """The bounds of the sequences to decode. A long sentence is cut at the row of each
+    stretch that is most surely outside every entity, and that row is fixed as O. Sequences
+    start and end as if next to an O, so nothing else changes. A stretch that lies wholly
+    in entities is not cut."""
+    starts = starts_of(lengths)
+    cuts = [len(emissions)]
+    long = lengths > 2 * STRETCH
+    for start, length in zip(starts[long].tolist(), lengths[long].tolist(), strict=True):
+        for first in range(start + 1, start + length - STRETCH, STRETCH):
+            stretch = emissions[first : first + STRETCH]
+            margins = stretch[:, OUTSIDE] - stretch[:, OUTSIDE + 1 :].max(1)
+            surest = int(margins.argmax())
+            if margins[surest] > 0:
+                stretch[surest, OUTSIDE + 1 :] = -np.inf
+                cuts.append(first + surest)
+    return np.sort(np.concatenate([starts, cuts]))

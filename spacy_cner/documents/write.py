@@ -1,0 +1,67 @@
+"""Putting entities on a Doc."""
+
+from collections.abc import Sequence
+
+from spacy.attrs import ENT_IOB
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..annotation import LabelledText, Prediction
+from ..arrays import runs
+from ..tokenizer import make_char_doc
+from .read import SPANS_KEY, UNSET
+from .retokenize import split_tokens
+
+SCORE_ATTRIBUTE = "cner_score"
+Span.set_extension(SCORE_ATTRIBUTE, default=None, force=True)
+
+
+def write_predictions(doc: Doc, predictions: Sequence[Prediction]) -> None:
+    """Add entities that overlap none of the Doc's own. All of both go to its span group."""
+    if len(doc) and doc[-1].idx + len(doc[-1]) == len(doc):  # a token is a character
+        spans = [Span(doc, start, end, label) for start, end, label, _ in predictions]
+    else:
+        split_tokens(doc, [offset for found in predictions for offset in found[:2]])
+        spans = [_char_span(doc, found) for found in predictions]
+    for start, end, _, score in predictions:
+        # Where `span._` keeps it. Going through `span._` would take several times as long.
+        doc.user_data["._.", SCORE_ATTRIBUTE, start, end] = score
+
+    if doc.has_annotation("ENT_IOB"):
+        doc.set_ents(spans, outside=_unset_runs(doc, spans), default="unmodified")
+        spans = list(doc.ents)
+    else:
+        doc.set_ents(spans)
+
+    if SPANS_KEY in doc.spans:
+        group = doc.spans[SPANS_KEY]
+        present = {(span.start, span.end, span.label) for span in group}
+        group.extend([span for span in spans if (span.start, span.end, span.label) not in present])
+    else:
+        doc.spans[SPANS_KEY] = spans
+
+
+def _char_span(doc: Doc, found: Prediction) -> Span:
+    span = doc.char_span(found.start, found.end, found.label)
+    assert span is not None
+    return span
+
+
+def _unset_runs(doc: Doc, spans: Sequence[Span]) -> list[Span]:
+    """The tokens that neither an earlier component nor `spans` says anything about."""
+    unset = doc.to_array(ENT_IOB) == UNSET
+    for span in spans:
+        unset[span.start : span.end] = False
+    return [doc[start:end] for start, end in runs(unset).tolist()]
+
+
+def make_gold_doc(vocab: Vocab, gold: LabelledText) -> Doc:
+    doc = make_char_doc(vocab, gold.text)
+    spans = [Span(doc, *mention) for mention in gold.mentions]
+    doc.set_ents(spans, missing=[doc[start:end] for start, end in gold.unlabelled])
+    return doc
+
+
+def make_example(vocab: Vocab, gold: LabelledText) -> Example:
+    return Example(make_char_doc(vocab, gold.text), make_gold_doc(vocab, gold))

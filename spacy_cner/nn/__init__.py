@@ -1,0 +1,1 @@
+"""The only torch code. Nothing outside imports it until torch is really needed."""

@@ -1,0 +1,1 @@
+"""From raw text to the integer features of each character, in numpy."""

@@ -1,0 +1,91 @@
+"""Word-lexicon features: which kinds of word start at, cover and end at each character."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Ints, find, starts_of
+from .folding import CODE_BITS, Folding
+
+# Parts of speech as jieba names them; any other counts as one more.
+PARTS_OF_SPEECH = ("nr", "nrt", "nrfg", "ns", "nt", "nz", "j", "n", "v", "vn", "a", "m", "i", "l")
+FREQUENCY_BANDS = (4, 12, 60, 400, 4000)
+N_WORD_CLASSES = 1 + (len(PARTS_OF_SPEECH) + 1) * (len(FREQUENCY_BANDS) + 1)
+
+# A character has one slot for itself as a word, four each for words of 2, 3, 4 and more
+# characters that start or end at it, and two for words of 3 and more that cover it.
+SINGLE, BEGIN, END, MIDDLE, N_SLOTS = 0, 1, 5, 9, 11
+MAX_WORD_LENGTH = 32
+
+
+class Word(NamedTuple):
+    text: str
+    frequency: int
+    part_of_speech: str
+
+
+@dataclass
+class Lexicon:
+    """A trie as a sorted array, so that all positions of a text walk it together.
+
+    Node 0 is the root. Node `i + 1` has `edges[i] == parent << CODE_BITS | code point`.
+    """
+
+    edges: Ints  # (nodes - 1,)
+    classes: Ints  # (nodes,), the class of the word that ends at a node, or 0
+
+    def match(self, codes: Ints, room: Ints) -> Ints:
+        """(rows, N_SLOTS) word classes. `room` counts the rows from each one to the end
+        of its sentence, which no word crosses. In a shared slot the longest word wins."""
+        slots = np.zeros((len(codes), N_SLOTS), np.uint8)
+        starts = np.arange(len(codes))
+        nodes = np.zeros(len(codes), np.int64)
+        length = 0
+        while len(starts):
+            nodes = find(self.edges, nodes << CODE_BITS | codes[starts + length])
+            length += 1
+            classes = self.classes[nodes]
+            words = classes.nonzero()[0]
+            _fill_slots(slots, starts[words], length, classes[words])
+            going_on = ((nodes > 0) & (room[starts] > length)).nonzero()[0]
+            starts, nodes = starts[going_on], nodes[going_on]
+        return slots
+
+
+def _fill_slots(slots: Ints, starts: Ints, length: int, classes: Ints) -> None:
+    if length == 1:
+        slots[starts, SINGLE] = classes
+        return
+    size = min(length - 2, 3)
+    slots[starts, BEGIN + size] = classes
+    slots[starts + (length - 1), END + size] = classes
+    for step in range(1, length - 1):
+        slots[starts + step, MIDDLE + (length > 3)] = classes
+
+
+def build_lexicon(words: Iterable[Word], folding: Folding) -> Lexicon:
+    """Of words that fold to the same text, the most frequent is kept."""
+    ranked = sorted(words, key=lambda word: word.frequency)
+    lengths = np.array([len(word.text) for word in ranked], np.int64)
+    codes, starts = folding("".join(word.text for word in ranked)), starts_of(lengths)
+    nodes = np.zeros(len(ranked), np.int64)
+    edges = np.zeros(0, np.int64)
+    for depth in range(lengths.max(initial=0)):
+        longer = lengths > depth
+        keys = nodes[longer] << CODE_BITS | codes[starts[longer] + depth]
+        # Parents are numbered level by level, so appending a level keeps `edges` sorted.
+        level, places = np.unique(keys, return_inverse=True)
+        nodes[longer] = len(edges) + 1 + places
+        edges = np.concatenate([edges, level])
+    classes = np.zeros(len(edges) + 1, np.uint8)
+    classes[nodes] = _word_classes(ranked)
+    return Lexicon(edges, classes)
+
+
+def _word_classes(words: list[Word]) -> Ints:
+    numbers = {name: number for number, name in enumerate(PARTS_OF_SPEECH, start=1)}
+    kinds = np.array([numbers.get(word.part_of_speech, 0) for word in words], np.int64)
+    bands = np.digitize([word.frequency for word in words], FREQUENCY_BANDS)
+    return 1 + kinds * (len(FREQUENCY_BANDS) + 1) + bands

@@ -1,0 +1,1 @@
+"""What training needs beside the network: data, starting resources and scores."""

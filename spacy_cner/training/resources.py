@@ -1,0 +1,108 @@
+"""Finding the character vectors and the lexicon that a new model starts from."""
+
+from importlib.metadata import distribution
+from pathlib import Path
+
+import numpy as np
+from spacy.util import get_package_path, is_package
+
+from .. import storage
+from ..files import read_lines
+from ..install import INSTALL_PIPELINE, SHIPPED_PIPELINE
+from ..text.features import Featurizer
+from ..text.folding import build_folding, to_text
+from ..text.lexicon import MAX_WORD_LENGTH, Lexicon, Word, build_lexicon
+from .vectors import CharacterVectors, read_encoder_table, read_word2vec
+
+ENCODER_FILES = ("vocab.txt", "model.safetensors")
+CHARACTER_TABLE = "embed.characters.weight"
+
+
+def load_character_vectors(source: str | None) -> CharacterVectors:
+    """`source` is a word2vec text file, a `cner` pipeline, a BERT-style encoder's folder or
+    Hugging Face name, or None for no vectors."""
+    if source is None:
+        return CharacterVectors("", np.zeros((0, 0), np.float32))
+    path = Path(source)
+    if path.is_file():
+        return read_word2vec(path)
+    if files := _component_files(source):
+        from safetensors.numpy import load
+
+        characters = Featurizer.from_bytes(files[storage.FEATURES]).characters
+        table = load(files[storage.WEIGHTS])[CHARACTER_TABLE]
+        return CharacterVectors(to_text(characters), table[1:])
+    if all((path / name).is_file() for name in ENCODER_FILES):
+        return read_encoder_table(*(path / name for name in ENCODER_FILES))
+    return read_encoder_table(*(_download(source, name) for name in ENCODER_FILES))
+
+
+def load_lexicon(source: str | None) -> Lexicon:
+    """`source` is "jieba", a file in jieba's dictionary format, a `cner` pipeline, or None
+    for no words."""
+    if source is None:
+        return build_lexicon([], build_folding())
+    if source == "jieba":
+        source = str(distribution("jieba").locate_file("jieba/dict.txt"))
+    if Path(source).is_file():
+        return build_lexicon(read_dictionary(Path(source)), build_folding())
+    if files := _component_files(source):
+        return Featurizer.from_bytes(files[storage.FEATURES]).lexicon
+    raise ValueError(
+        f"No lexicon at '{source}'. Give \"jieba\", a dictionary file, a cner pipeline, or null."
+    )
+
+
+def read_dictionary(path: Path) -> list[Word]:
+    """Lines of `word [frequency] [part of speech]`, parted by spaces, tabs or commas."""
+    words = []
+    for number, line in enumerate(read_lines(path), start=1):
+        fields = line.replace(",", " ").split()
+        if not fields:
+            continue
+        tag = fields.pop() if len(fields) > 1 and _is_tag(fields) else ""
+        frequency = int(fields.pop()) if len(fields) > 1 and fields[-1].isdecimal() else 1
+        text = " ".join(fields)
+        if len(text) > MAX_WORD_LENGTH:
+            raise ValueError(
+                f"{path}, line {number}: a word may have {MAX_WORD_LENGTH} characters at most. "
+                "Put one word on each line."
+            )
+        words.append(Word(text, frequency, tag.lower()))
+    return words
+
+
+def _is_tag(fields: list[str]) -> bool:
+    """Whether the last field is a part of speech, not the end of a name such as Blue Heron."""
+    last = fields[-1]
+    return last.isascii() and last.isalpha() and (last.islower() or fields[-2].isdecimal())
+
+
+def _component_files(source: str) -> dict[str, bytes]:
+    """The files of the `cner` component in a pipeline's folder or package; none if there is none."""
+    if Path(source).is_dir():
+        folder = Path(source)
+    elif source.isidentifier() and is_package(source):
+        folder = get_package_path(source)
+    elif source == SHIPPED_PIPELINE:
+        raise ValueError(
+            f"{source} is not installed. In a clone of spacy-cner, run: {INSTALL_PIPELINE}\n"
+            "Or start from random character vectors: --paths.char_vectors null"
+        )
+    else:
+        return {}
+    saved = sorted(folder.rglob(storage.FEATURES))
+    return storage.read_files(saved[0].parent) if saved else {}
+
+
+def _download(model: str, file_name: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(model, file_name))
+    except Exception as error:
+        raise ValueError(
+            f"No character vectors at '{model}': it is not a word2vec file, a cner pipeline or "
+            f"a folder with {' and '.join(ENCODER_FILES)}, and Hugging Face did not give its "
+            f"{file_name} ({type(error).__name__})."
+        ) from None
