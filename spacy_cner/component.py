@@ -212,6 +212,7 @@ class Cner(TrainablePipe):
 
     def export(self) -> None:
         """Predict with ONNX Runtime, here and wherever this is loaded, until the next update."""
+        self._sizes()  # refuses an untrained component
         self.network.export()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -18,6 +18,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         encoding = best.encoding
     try:
         return data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise ValueError(
+            f"'{encoding}' is no encoding. Try utf-8, utf-16, gb18030 or big5."
+        ) from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"{name}, line {line}: not valid {encoding}. Save it as UTF-8.") from None

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 SHIPPED_PIPELINE = "zh_cner_tbac"
-INSTALL_PIPELINE = f"pip install ./assets/{SHIPPED_PIPELINE}"
+INSTALL_PIPELINE = f"In a clone of spacy-cner, run: pip install ./assets/{SHIPPED_PIPELINE}"
 
 
 def require_train_extra(purpose: str) -> None:

@@ -120,6 +120,12 @@ class Network(Shim):
             options.intra_op_num_threads = 1
             # Its plans are kept for each shape, and our shapes seldom repeat.
             options.enable_mem_pattern = False
-            session = onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
+            session = onnxruntime.InferenceSession(
+                self.graph,
+                options,
+                ["CPUExecutionProvider"],
+                # The fused kernel takes five times as long as the two that it replaces.
+                disabled_optimizers=["SkipLayerNormFusion"],
+            )
             self._session = os.getpid(), session
         return self._session[1]

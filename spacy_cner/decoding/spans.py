@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, starts_of
-from .marginals import span_probabilities
-from .packing import Packing
+from ..arrays import Bools, Floats, Ints, ranges, starts_of
+from .marginals import Marginals
 from .tags import MIDDLE, OUTSIDE, role_of, tags_to_spans
 from .viterbi import viterbi
 
@@ -16,7 +15,7 @@ from .viterbi import viterbi
 # two such stretches is cut once in each.
 STRETCH = 128
 # Rows times tags decoded at once, which bounds the working memory.
-CELLS_AT_ONCE = 1 << 19
+CELLS_AT_ONCE = 1 << 18
 
 
 class Spans(NamedTuple):
@@ -41,17 +40,27 @@ def decode(
     emissions[taken, OUTSIDE + 1 :] = -np.inf
 
     bounds = _cut_long_sentences(emissions, lengths)
-    parts = np.diff(bounds[:-1] * n_tags // CELLS_AT_ONCE, prepend=-1).nonzero()[0]
-    for first, last in pairwise([*parts.tolist(), len(bounds) - 1]):
+    marks = [*range(0, len(emissions), CELLS_AT_ONCE // n_tags), len(emissions)]
+    for first, last in pairwise(sorted(set(bounds.searchsorted(marks).tolist()))):
         part = bounds[first : last + 1]
-        scores = emissions[part[0] : part[-1]]
-        scores -= np.ascontiguousarray(scores.T).max(0)[:, None]
-        packing = Packing(part[1:] - part[:-1])
-        tags = viterbi(scores, transitions, packing)
-        starts, ends, labels = tags_to_spans(tags)
-        if len(starts):
-            probabilities = span_probabilities(scores, transitions, packing, tags, starts, ends)
-            yield Spans(starts + part[0], ends + part[0], labels, probabilities)
+        spans = _decode_part(emissions[part[0] : part[-1]], transitions, part[1:] - part[:-1])
+        yield Spans(spans.starts + part[0], spans.ends + part[0], *spans[2:])
+
+
+def _decode_part(emissions: Floats, transitions: Floats, lengths: Ints) -> Spans:
+    rows = np.arange(len(emissions))
+    emissions -= emissions[rows, emissions.argmax(1), None]
+    marginals = Marginals(emissions, transitions, lengths)
+    # If the doubts about each row's likeliest tag add up to less than a half, those tags
+    # are together likelier than all other paths. Only the rest need Viterbi.
+    tags = marginals.of_tags.argmax(1)
+    firsts = starts_of(lengths)
+    unsure = np.add.reduceat(1 - marginals.of_tags[rows, tags], firsts) >= 0.5
+    if unsure.any():
+        doubtful = ranges(firsts[unsure], lengths[unsure])
+        tags[doubtful] = viterbi(emissions[doubtful], transitions, lengths[unsure])
+    starts, ends, labels = tags_to_spans(tags)
+    return Spans(starts, ends, labels, marginals.of_spans(tags, starts, ends))
 
 
 def _cut_long_sentences(emissions: Floats, lengths: Ints) -> Ints:

@@ -7,8 +7,9 @@ from .packing import Packing
 from .tags import OUTSIDE
 
 
-def viterbi(emissions: Floats, transitions: Floats, packing: Packing) -> Ints:
+def viterbi(emissions: Floats, transitions: Floats, lengths: Ints) -> Ints:
     """emissions: (rows, tags). transitions: (from, to), -inf where illegal. -> (rows,)"""
+    packing = Packing(lengths)
     # Tags go on the first axis: numpy reduces far faster across long rows than along short ones.
     best = np.ascontiguousarray(emissions[packing.rows].T)
     best[:, packing.first] += transitions[OUTSIDE, :, None]

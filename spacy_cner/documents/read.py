@@ -15,7 +15,8 @@ UNSET, INSIDE, OUTSIDE, BEGIN = range(4)
 def read_text(doc: Doc) -> str:
     """`doc.text`, without making a Token for each token."""
     orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T
-    words = list(map(doc.vocab.strings.__getitem__, orths.tolist()))
+    strings = doc.vocab.strings
+    words: list[str] = [strings[orth] for orth in orths.tolist()]
     for index in spaces.nonzero()[0].tolist():
         words[index] += " "
     return "".join(words)
@@ -30,7 +31,7 @@ def read_taken(doc: Doc) -> list[Range]:
 
 
 def read_gold(doc: Doc) -> LabelledText:
-    """The entities in `doc.ents` or, if those were never set, the outermost of `doc.spans["sc"]`."""
+    """`doc.ents` or, if those were never set, the outermost spans of `doc.spans["sc"]`."""
     unset = doc.to_array(ENT_IOB) == UNSET
     if unset.all() and SPANS_KEY in doc.spans:
         spans, unlabelled = filter_spans(doc.spans[SPANS_KEY]), []

@@ -38,7 +38,9 @@ def split_tokens(doc: Doc, offsets: Sequence[int]) -> None:
     is_last = np.append(owners[1:] != owners[:-1], True)
     new_ends = np.where(is_last, ends[owners], np.roll(new_starts, -1))
     text = read_text(doc)
-    words = [text[start:end] for start, end in zip(new_starts.tolist(), new_ends.tolist(), strict=True)]
+    words = [
+        text[start:end] for start, end in zip(new_starts.tolist(), new_ends.tolist(), strict=True)
+    ]
     # The first piece of each old token, and then the new length.
     firsts = owners.searchsorted(np.arange(len(doc) + 1))
 
@@ -50,7 +52,7 @@ def split_tokens(doc: Doc, offsets: Sequence[int]) -> None:
     Doc.__init__(doc, doc.vocab, words, (is_last & (spaces[owners] > 0)).tolist())
     # A Token that someone still holds points into the old memory.
     doc.mem.refs.append(memory)
-    doc.from_array(list(columns), np.stack(list(columns.values()), axis=1))
+    doc.from_array(list(columns), np.stack(list(columns.values()), axis=1))  # type: ignore[arg-type]
     for name, value in fields.items():
         setattr(doc, name, value)
     if tensor is not None and tensor.size:
@@ -81,7 +83,9 @@ def _annotations_of_pieces(
         del columns[SENT_START]  # it follows from the heads
     else:
         sentence_starts = columns[SENT_START].astype(np.int64)
-        sentence_starts[later & (sentence_starts == 1)] = -1 if doc.has_annotation("SENT_START") else 0
+        sentence_starts[later & (sentence_starts == 1)] = (
+            -1 if doc.has_annotation("SENT_START") else 0
+        )
         columns[SENT_START] = sentence_starts.astype(np.uint64)
         del columns[HEAD]
     return columns

@@ -26,7 +26,7 @@ def write_predictions(doc: Doc, predictions: Sequence[Prediction]) -> None:
         spans = [_char_span(doc, found) for found in predictions]
     for start, end, _, score in predictions:
         # Where `span._` keeps it. Going through `span._` would take several times as long.
-        doc.user_data["._.", SCORE_ATTRIBUTE, start, end] = score
+        doc.user_data["._.", SCORE_ATTRIBUTE, start, end] = score  # type: ignore[index]
 
     if doc.has_annotation("ENT_IOB"):
         doc.set_ents(spans, outside=_unset_runs(doc, spans), default="unmodified")

@@ -33,7 +33,9 @@ class CharEmbed(nn.Module):
         self.width = width
         self.characters = _table(n_characters + 1, char_width, std=1.0)
         self.bigrams = _table(n_bigrams + 1, bigram_width, std=0.1) if bigram_width else None
-        self.words = _table(N_SLOTS * N_WORD_CLASSES, lexicon_width, std=0.2) if lexicon_width else None
+        self.words = (
+            _table(N_SLOTS * N_WORD_CLASSES, lexicon_width, std=0.2) if lexicon_width else None
+        )
         offsets = torch.arange(N_SLOTS, dtype=torch.int32) * N_WORD_CLASSES
         self.register_buffer("slot_offsets", offsets, persistent=False)
         self.dropout = Dropout()

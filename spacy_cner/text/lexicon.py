@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -38,31 +39,32 @@ class Lexicon:
 
     def match(self, codes: Ints, room: Ints) -> Ints:
         """(rows, N_SLOTS) word classes. `room` counts the rows from each one to the end
-        of its sentence, which no word crosses. In a shared slot the longest word wins."""
+        of its sentence, which no word crosses. In a shared slot the longest word wins,
+        and of those the last."""
         slots = np.zeros((len(codes), N_SLOTS), np.uint8)
         starts = np.arange(len(codes))
-        nodes = np.zeros(len(codes), np.int64)
+        nodes: Ints = np.zeros(len(codes), np.int64)
         length = 0
         while len(starts):
             nodes = find(self.edges, nodes << CODE_BITS | codes[starts + length])
             length += 1
             classes = self.classes[nodes]
             words = classes.nonzero()[0]
-            _fill_slots(slots, starts[words], length, classes[words])
+            if len(words):
+                rows, columns = _slots_of_word(length)
+                slots[starts[words, None] + rows, columns] = classes[words, None]
             going_on = ((nodes > 0) & (room[starts] > length)).nonzero()[0]
             starts, nodes = starts[going_on], nodes[going_on]
         return slots
 
 
-def _fill_slots(slots: Ints, starts: Ints, length: int, classes: Ints) -> None:
-    if length == 1:
-        slots[starts, SINGLE] = classes
-        return
+@cache
+def _slots_of_word(length: int) -> tuple[Ints, Ints]:
+    """Each place in a word of this length, and the slot that the word fills there."""
     size = min(length - 2, 3)
-    slots[starts, BEGIN + size] = classes
-    slots[starts + (length - 1), END + size] = classes
-    for step in range(1, length - 1):
-        slots[starts + step, MIDDLE + (length > 3)] = classes
+    middle = [MIDDLE + (length > 3)] * (length - 2)
+    slots = [SINGLE] if length == 1 else [BEGIN + size, *middle, END + size]
+    return np.arange(length), np.array(slots)
 
 
 def build_lexicon(words: Iterable[Word], folding: Folding) -> Lexicon:

@@ -25,7 +25,9 @@ class MentionSwapper:
 
     def __call__(self, gold: LabelledText) -> LabelledText:
         gaps, names = _take_apart(gold)
-        names = [(random.choice(self._names[_kind(label, len(text))]), label) for text, label in names]
+        names = [
+            (random.choice(self._names[_kind(label, len(text))]), label) for text, label in names
+        ]
         return _put_together(gaps, names)
 
 

@@ -79,14 +79,14 @@ def _is_tag(fields: list[str]) -> bool:
 
 
 def _component_files(source: str) -> dict[str, bytes]:
-    """The files of the `cner` component in a pipeline's folder or package; none if there is none."""
+    """The files of the `cner` component in a pipeline's folder or package, if it is one."""
     if Path(source).is_dir():
         folder = Path(source)
     elif source.isidentifier() and is_package(source):
         folder = get_package_path(source)
     elif source == SHIPPED_PIPELINE:
         raise ValueError(
-            f"{source} is not installed. In a clone of spacy-cner, run: {INSTALL_PIPELINE}\n"
+            f"{source} is not installed. {INSTALL_PIPELINE}\n"
             "Or start from random character vectors: --paths.char_vectors null"
         )
     else:

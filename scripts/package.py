@@ -1,0 +1,91 @@
+"""Package an exported pipeline, with its model card, and build its wheel."""
+
+import subprocess
+import sys
+from importlib.metadata import version as installed_version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import srsly
+import typer
+from corpora import BERT, CORPORA, SHIPPED_PIPELINE, Corpus, get_corpus
+from spacy.cli.package import package
+from spacy.util import load_config
+
+from spacy_cner.cli.errors import with_short_errors
+
+NAME = "cner_tbac"
+
+
+def _source(name: str, author: str, url: str, terms: str) -> dict[str, str]:
+    return {"name": name, "author": author, "url": url, "license": terms}
+
+
+def _corpus_source(corpus: Corpus) -> dict[str, str]:
+    return _source(corpus.title, corpus.author, corpus.url, corpus.terms)
+
+
+BERT_SOURCE = _source(
+    "bert-base-chinese, for the first character vectors",
+    "Google",
+    "https://huggingface.co/google-bert/bert-base-chinese",
+    "Apache-2.0",
+)
+TABLE_SOURCES = [
+    _source("jieba's dictionary", "(c) 2013 Sun Junyi", "https://github.com/fxsjy/jieba", "MIT"),
+    _source("OpenCC's character table", "BYVoid", "https://github.com/BYVoid/OpenCC", "Apache-2.0"),
+]
+
+
+def main(corpus: str, pipeline: Path, metrics: Path, output: Path, version: str) -> None:
+    output.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as folder:
+        meta_path = Path(folder) / "meta.json"
+        srsly.write_json(
+            meta_path, _describe(get_corpus(corpus), pipeline, srsly.read_json(metrics))
+        )
+        package(pipeline, output, meta_path, [], NAME, version, create_sdist=False, force=True)
+    # `spacy package --build wheel` would download setuptools for an isolated build.
+    source = output / f"zh_{NAME}-{version}"
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--quiet", str(source)]
+    subprocess.run(build, check=True)
+    print("Built", *source.glob("dist/*.whl"))
+
+
+def _describe(corpus: Corpus, pipeline: Path, test_scores: dict[str, Any]) -> dict[str, Any]:
+    """The metadata from which spaCy writes the model card."""
+    meta = srsly.read_json(pipeline / "meta.json")
+    vectors = load_config(pipeline / "config.cfg")["paths"]["char_vectors"]
+    inherited = {
+        BERT: [BERT_SOURCE],
+        SHIPPED_PIPELINE: [BERT_SOURCE, _corpus_source(CORPORA["msra"])],
+    }
+    sources = [_corpus_source(corpus), *inherited.get(vectors, []), *TABLE_SOURCES]
+    terms = "\n".join(f"- {source['name']}: {source['license']}" for source in sources)
+    by_label = "\n".join(
+        f"| {label} | {100 * each['p']:.2f} | {100 * each['r']:.2f} | {100 * each['f']:.2f} |"
+        for label, each in test_scores["ents_per_type"].items()
+    )
+    return meta | {
+        "description": f"Chinese named-entity recognition with TBAC, trained on {corpus.title}.",
+        "author": "spacy-cner",
+        "license": "MIT, subject to the terms of the data",
+        "requirements": [f"spacy-cner>={installed_version('spacy-cner')}"],
+        "sources": sources,
+        "performance": {
+            key: value for key, value in test_scores.items() if key.startswith("ents_")
+        },
+        "notes": (
+            f"### Data and terms\n\n{terms}\n\n"
+            "### Test scores by label\n\n"
+            f"Every score here is on the test split of {corpus.title}, by exact character span "
+            "and label. The checkpoint was chosen on the dev split, where its F1 is "
+            f"{100 * meta['performance']['ents_f']:.2f}. Expect less on text of another kind.\n\n"
+            f"| Label | Precision | Recall | F1 |\n| --- | --- | --- | --- |\n{by_label}"
+        ),
+    }
+
+
+if __name__ == "__main__":
+    typer.run(with_short_errors(main))

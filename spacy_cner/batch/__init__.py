@@ -1,0 +1,1 @@
+"""Annotating collections of documents: sources, records and sinks."""

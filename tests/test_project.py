@@ -1,0 +1,70 @@
+"""`spacy project run`, on a copy of the project."""
+
+import hashlib
+import os
+import shutil
+import zipfile
+
+import pytest
+import srsly
+from helpers import ROOT, python
+
+CONTENT = b"corpus"
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """Its only asset is a file in its own folder, so no test reaches a network."""
+    for name in ("scripts", "configs", "assets"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("build"))
+    asset = {
+        "dest": "downloads/msra/data.txt",
+        "url": (tmp_path / "upstream.txt").as_uri(),
+        "sha256": hashlib.sha256(CONTENT).hexdigest(),
+    }
+    settings = srsly.read_yaml(ROOT / "project.yml") | {"assets": [asset]}
+    srsly.write_yaml(tmp_path / "project.yml", settings)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CNER_CORPORA", raising=False)
+    return tmp_path
+
+
+def run(workflow, *variables, ok=True):
+    return python("-m", "spacy", "project", "run", workflow, ".", *variables, ok=ok)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_sample_ends_in_a_wheel_that_loads_and_is_never_shipped(project):
+    shipped = contents(project / "assets")
+    run("all", "--vars.corpus", "sample")
+    (wheel,) = project.glob("packages/*/dist/zh_cner_tbac-*.whl")
+    zipfile.ZipFile(wheel).extractall(project / "site")
+    script = "import spacy; print(spacy.load('zh_cner_tbac').meta['description'])"
+    loaded = python("-c", script, env=os.environ | {"PYTHONPATH": str(project / "site")})
+    assert "sample" in loaded.stdout
+    assert srsly.read_json(project / "training/sample/tbac/test.json")["ents_f"] > 0.5
+    assert "is trained on MSRA" in run("ship", ok=False).stderr
+    assert contents(project / "assets") == shipped
+
+
+def test_with_no_source_it_stops_and_names_both_ways_out(project):
+    result = run("all", ok=False)
+    assert "CNER_CORPORA" in result.stderr
+    assert "--vars.corpus sample" in result.stderr
+    assert "Traceback" not in result.stderr
+    assert not list(project.glob("corpus/*"))
+
+
+@pytest.mark.parametrize("source", ["upstream.txt", "mirror/msra/data.txt"])
+def test_assets_are_verified(project, monkeypatch, source):
+    monkeypatch.setenv("CNER_CORPORA", "mirror")
+    (project / "mirror/msra").mkdir(parents=True)
+    (project / source).write_bytes(b"damaged")
+    assert "SHA-256" in python("scripts/fetch.py", "msra", ok=False).stderr
+    assert not contents(project / "downloads")
+    (project / source).write_bytes(CONTENT)
+    python("scripts/fetch.py", "msra")
+    assert (project / "downloads/msra/data.txt").read_bytes() == CONTENT
