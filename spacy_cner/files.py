@@ -4,27 +4,27 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5"]
+OTHER_ENCODINGS = ["utf_16", "gb18030", "big5"]
+# Fewer bytes than this do not tell GB18030 from Big5 when both fit.
+ENOUGH_TO_CHOOSE = 20
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """The text, with line ends as they are and no byte-order mark. `name` is for errors."""
-    if encoding is None:
-        best = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-        if best is None:
-            raise ValueError(
-                f"{name} is not text in UTF-8, UTF-16, GB18030 or Big5. Save it as UTF-8."
-            )
-        encoding = best.encoding
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except LookupError:
-        raise ValueError(
-            f"'{encoding}' is no encoding. Try utf-8, utf-16, gb18030 or big5."
-        ) from None
+        raise ValueError(f"'{encoding}' is no encoding. Try utf-8, gb18030 or big5.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"{name}, line {line}: not valid {encoding}. Save it as UTF-8.") from None
+    # Valid UTF-8 never gets here: charset-normalizer takes some of it (很开心~) for GB18030.
+    matches = [] if encoding else list(from_bytes(data, cp_isolation=OTHER_ENCODINGS))
+    if not matches or (len(matches) > 1 and len(data) < ENOUGH_TO_CHOOSE):
+        raise ValueError(
+            f"{name}, line {line}: not valid {encoding or 'UTF-8, nor clearly another encoding'}. "
+            "Save it as UTF-8, or give annotate its --encoding, such as gb18030 or big5."
+        )
+    return str(matches[0]).removeprefix("\ufeff")
 
 
 def read_lines(path: Path) -> list[str]:

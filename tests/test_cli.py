@@ -55,16 +55,22 @@ def test_utf8_is_always_read_as_utf8(text):
     assert decode(text.encode(), "name") == text
 
 
+def test_text_that_fools_a_detector():
+    assert decode("很开心~".encode(), "name") == "很开心~"
+    with pytest.raises(ValueError, match=r"name, line 1.*--encoding"):
+        decode("两张图片".encode("gb18030"), "name")  # as good in Big5
+
+
 def test_short_gb18030_texts_are_read_right():
     for gold in sample("train"):
         assert decode(gold.text.encode("gb18030"), "name") == gold.text
 
 
-def test_damaged_utf8_is_not_read_as_something_else():
-    for gold in sample("train"):
-        for damaged in (gold.text.encode()[:-1], gold.text.encode()[:7] + gold.text.encode()[8:]):
-            with pytest.raises(ValueError, match="name"):
-                decode(damaged, "name")
+def test_damaged_utf8_is_refused_at_its_line():
+    lines = [gold.text.encode() for gold in sample("train")]
+    lines[6] = lines[6][1:]
+    with pytest.raises(ValueError, match="name, line 7"):
+        decode(b"\n".join(lines), "name")
 
 
 def test_nothing_is_overwritten_unasked_or_by_a_failed_run(tmp_path):

@@ -16,6 +16,7 @@ def with_short_errors(command: Callable[..., None]) -> Callable[..., None]:
         except BrokenPipeError:
             raise  # typer ends quietly, as `| head` expects
         except (ValueError, OSError, ImportError) as error:
-            sys.exit(f"Error: {error}")
+            print(f"Error: {error}", file=sys.stderr)
+            sys.exit(1)
 
     return run

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from helpers import named
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
@@ -21,8 +22,7 @@ def parsed():
 
 def describe(doc):
     return [
-        (t.text_with_ws, t.idx, t.tag_, t.dep_, t.head.i, t.is_sent_start, t.ent_iob_, t.ent_type_)
-        for t in doc
+        (t.text_with_ws, t.idx, t.tag_, t.dep_, t.head.i, t.is_sent_start, t.ent_iob_) for t in doc
     ]
 
 
@@ -37,6 +37,7 @@ def test_matches_spacys_retokenizer():
         attributes = {"DEP": ["ROOT", "dep"], "TAG": ["E"] * 2}
         retokenizer.split(going, ["去", "北京"], [(going, 0)] * 2, attributes)
     assert describe(ours) == describe(theirs)
+    assert named(ours) == named(theirs)
     assert [token.lemma_ for token in ours] == [token.text for token in ours]
 
 

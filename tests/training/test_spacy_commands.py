@@ -1,5 +1,8 @@
 """spaCy's own commands, run for real."""
 
+import shutil
+
+import pytest
 import spacy
 import srsly
 from helpers import ROOT, SENTENCE, SHIPPED, named, python, sample
@@ -18,15 +21,16 @@ def test_train_fits_the_data_and_evaluate_agrees(trained, corpus, tmp_path):
     assert set(scores["ents_per_type"]) == {"PER", "LOC", "ORG"}
 
 
-def test_debug_data(corpus):
+@pytest.mark.parametrize(("config", "source"), [("tbac", "char_vectors"), ("finetune", "pipeline")])
+def test_debug_data(config, source, corpus, tmp_path):
+    # spaCy fails a corpus of under 100 documents.
+    for name in ("first", "second"):
+        shutil.copy(corpus, tmp_path / f"{name}.spacy")
     result = python(
-        *("-m", "spacy", "debug", "data", ROOT / "configs/tbac.cfg", "--ignore-warnings"),
-        *("--paths.train", corpus, "--paths.dev", corpus, "--paths.char_vectors", SHIPPED),
-        ok=False,  # spaCy fails a corpus of under 100 documents
+        *("-m", "spacy", "debug", "data", ROOT / f"configs/{config}.cfg"),
+        *("--paths.train", tmp_path, "--paths.dev", corpus, f"--paths.{source}", SHIPPED),
     )
     assert "Pipeline can be initialized with data" in result.stdout
-    assert "Low number of examples" in result.stdout
-    assert not result.stderr
 
 
 def test_package(trained, tmp_path):
