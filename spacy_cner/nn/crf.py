@@ -17,6 +17,7 @@ class CRF(nn.Module):
     """A sequence starts and ends as if next to an O, so one matrix holds all transitions."""
 
     allowed: Tensor
+    rate_factor = 4.0  # of the transitions, which are few and far from where they start
 
     def __init__(self, input_width: int, n_labels: int) -> None:
         super().__init__()

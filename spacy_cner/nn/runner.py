@@ -1,7 +1,9 @@
 """Running and training the torch module on numpy arrays."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
 import safetensors.torch
 import torch
@@ -43,13 +45,14 @@ class TorchRunner:
         """One step of torch's fused AdamW, with the thinc optimiser's current settings.
         Thinc's own Adam takes many times as long."""
         if self._optimizer is None:
-            self._optimizer = torch.optim.AdamW(self.module.parameters(), fused=True)
-        self._optimizer.param_groups[0].update(
-            lr=settings.learn_rate,
-            betas=(settings.b1, settings.b2),
-            eps=settings.eps,
-            weight_decay=settings.L2,
-        )
+            self._optimizer = torch.optim.AdamW(_group_by_rate(self.module), fused=True)
+        for group in self._optimizer.param_groups:
+            group.update(
+                lr=settings.learn_rate * group["rate_factor"],
+                betas=(settings.b1, settings.b2),
+                eps=settings.eps,
+                weight_decay=settings.L2 / group["rate_factor"],
+            )
         if settings.grad_clip:
             nn.utils.clip_grad_norm_(self.module.parameters(), settings.grad_clip, foreach=True)
         self._optimizer.step()
@@ -78,3 +81,12 @@ class TorchRunner:
 
     def _tensors(self, *arrays: Ints | Floats) -> list[Tensor]:
         return [torch.from_numpy(array).to(self.device) for array in arrays]
+
+
+def _group_by_rate(module: nn.Module) -> list[dict[str, Any]]:
+    """A layer's `rate_factor`, if it has one, multiplies its own parameters' learning rate."""
+    groups = defaultdict(list)
+    for layer in module.modules():
+        for parameter in layer.parameters(recurse=False):
+            groups[getattr(layer, "rate_factor", 1.0)].append(parameter)
+    return [{"params": parameters, "rate_factor": factor} for factor, parameters in groups.items()]

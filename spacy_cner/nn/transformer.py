@@ -8,6 +8,17 @@ from .dropout import Dropout
 MASKED = -1e9
 
 
+class QueryProjection(nn.Linear):
+    """Starts small and learns slowly. The attention's scores are not scaled: at the others'
+    rate they grow until the softmax saturates, and the Transformer stops learning."""
+
+    rate_factor = 0.1
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width, width, bias=False)
+        self.weight.data *= self.rate_factor
+
+
 class RelativeAttention(nn.Module):
     """For each head, with `K` the head's own slice of the input `H`, not projected:
 
@@ -30,7 +41,7 @@ class RelativeAttention(nn.Module):
             raise ValueError(f"A width of {width} does not give {n_heads} heads of even width.")
         self.n_heads = n_heads
         head_width = width // n_heads
-        self.query = nn.Linear(width, width, bias=False)
+        self.query = QueryProjection(width)
         self.value = nn.Linear(width, width, bias=False)
         self.u = nn.Parameter(torch.zeros(n_heads, 1, head_width))
         self.v = nn.Parameter(torch.zeros(n_heads, 1, head_width))

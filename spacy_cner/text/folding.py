@@ -15,6 +15,8 @@ CODE_BITS = 21
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 # Corner brackets are the quotation marks of Traditional text; names use many kinds of dot.
 PUNCTUATION = dict(zip("「」『』‧・•∙", "“”‘’····", strict=True))
+# Forms common in Taiwan and Hong Kong that OpenCC's general table leaves alone.
+REGIONAL_FORMS = dict(zip("著瞭甦衞枱敍粧痺簷", "着了苏卫台叙妆痹檐", strict=True))
 
 
 def to_codes(text: str) -> Ints:
@@ -55,7 +57,7 @@ def build_folding() -> Folding:
             han.append(character)
     # A line each, so that OpenCC's phrase rules cannot apply.
     simplified = OpenCC("t2s").convert("\n".join(han)).split("\n")
-    table[to_codes("".join(han))] = [ord(form[0]) for form in simplified]
+    table[to_codes("".join(han))] = [ord(REGIONAL_FORMS.get(form, form)[0]) for form in simplified]
     # Follow chains such as compatibility form -> Traditional -> Simplified.
     table = table[table[table]]
     changed = np.flatnonzero(table != np.arange(len(table)))

@@ -8,6 +8,7 @@ from spacy_cner.text.folding import build_folding, to_text
     ("text", "folded"),
     [
         ("臺灣廣州張偉", "台湾广州张伟"),
+        ("衞生署跟著", "卫生署跟着"),
         ("ＩＢＭ１２，IBM", "ibm12,ibm"),
         ("㈱…ﬁ½İ", "㈱…ﬁ½İ"),
         ("\t\u3000\xa0\r\u2028", "   \n\n"),
