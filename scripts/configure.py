@@ -20,6 +20,8 @@ def main(
     source = Path(config) if config.endswith(".cfg") else Path("configs") / f"{config}.cfg"
     if not source.is_file():
         raise ValueError(f"There is no {source}. Give a config's name in configs/, or its path.")
+    if steps < 0:
+        raise ValueError(f"steps is a number of updates, or 0 for the corpus's own, not {steps}.")
     recipe = get_corpus(corpus)
     steps = steps or recipe.steps
     overrides = {
@@ -32,12 +34,14 @@ def main(
     }
     text = load_config(source, overrides=overrides).to_str()
     output.parent.mkdir(parents=True, exist_ok=True)
-    # spaCy skips a step whose input files are unchanged; this line makes the code one of them.
-    output.write_text(f"# code: {_code_digest()}\n\n{text}\n", encoding="utf-8")
+    # spaCy skips a step whose input files are unchanged; this line makes the code and
+    # a file of vectors count among them.
+    output.write_text(f"# inputs: {_digest(Path(vectors))}\n\n{text}\n", encoding="utf-8")
 
 
-def _code_digest() -> str:
+def _digest(vectors: Path) -> str:
     sources = sorted(Path(spacy_cner.__file__).parent.rglob("*.py"))
+    sources += [vectors] if vectors.is_file() else []
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 

@@ -14,7 +14,7 @@ from spacy_cner.files import read_lines, split_lines
 
 DOWNLOADS = Path("downloads")
 SHIPPED_PACKAGE = Path("assets/zh_cner_tbac")
-SHIPPED_PIPELINE = (SHIPPED_PACKAGE / "zh_cner_tbac").as_posix()
+SHIPPED_FOLDER = (SHIPPED_PACKAGE / "zh_cner_tbac").as_posix()
 BERT = (DOWNLOADS / "bert-base-chinese").as_posix()
 SPLITS = ("train", "dev", "test")
 
@@ -93,8 +93,8 @@ CORPORA = {
         url="",
         terms="MIT",
         steps=100,
-        char_vectors=SHIPPED_PIPELINE,
-        lexicon=SHIPPED_PIPELINE,
+        char_vectors=SHIPPED_FOLDER,
+        lexicon=SHIPPED_FOLDER,
     ),
 }
 
@@ -110,7 +110,7 @@ def get_char_vectors(corpus: str, vectors: str) -> str | None:
     named = {
         "auto": get_corpus(corpus).char_vectors,
         "bert": BERT,
-        "shipped": SHIPPED_PIPELINE,
+        "shipped": SHIPPED_FOLDER,
         "random": None,
     }
     return named.get(vectors, vectors)

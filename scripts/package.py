@@ -9,7 +9,7 @@ from typing import Any
 
 import srsly
 import typer
-from corpora import BERT, CORPORA, SHIPPED_PIPELINE, Corpus, get_corpus
+from corpora import BERT, CORPORA, SHIPPED_FOLDER, Corpus, get_corpus
 from spacy.cli.package import package
 from spacy.util import load_config
 
@@ -56,10 +56,11 @@ def main(corpus: str, pipeline: Path, metrics: Path, output: Path, version: str)
 def _describe(corpus: Corpus, pipeline: Path, test_scores: dict[str, Any]) -> dict[str, Any]:
     """The metadata from which spaCy writes the model card."""
     meta = srsly.read_json(pipeline / "meta.json")
-    vectors = load_config(pipeline / "config.cfg")["paths"]["char_vectors"]
+    paths = load_config(pipeline / "config.cfg")["paths"]
+    vectors = SHIPPED_FOLDER if paths.get("pipeline") == f"zh_{NAME}" else paths["char_vectors"]
     inherited = {
         BERT: [BERT_SOURCE],
-        SHIPPED_PIPELINE: [BERT_SOURCE, _corpus_source(CORPORA["msra"])],
+        SHIPPED_FOLDER: [BERT_SOURCE, _corpus_source(CORPORA["msra"])],
     }
     sources = [_corpus_source(corpus), *inherited.get(vectors, []), *TABLE_SOURCES]
     terms = "\n".join(f"- {source['name']}: {source['license']}" for source in sources)

@@ -17,18 +17,19 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from . import storage
 from .annotation import Prediction
 from .blueprint import Sizes
-from .documents.read import read_gold, read_taken, read_text
+from .documents.read import count_characters, read_gold, read_taken, read_text
 from .documents.write import write_predictions
 from .inference import InlineExecutor, Job, make_executor
 from .install import require_train_extra
 from .network import Network
 from .text.batching import batch_by_size
 from .text.features import Featurizer
+from .text.sentences import choose_marks
 from .training.resources import load_character_vectors, load_lexicon
 from .training.targets import make_training_batches
-from .training.vocabulary import build_featurizer
+from .training.vocabulary import build_featurizer, count_marks
 
-# Below this many tokens, starting threads takes longer than they save.
+# Below this many characters, starting threads takes longer than they save.
 THREADED_FROM = 200
 # What a document weighs in a batch beside its text, so that empty ones fill it too.
 DOCUMENT_OVERHEAD = 8
@@ -61,7 +62,7 @@ class Cner(TrainablePipe):
                 f"more, not {window_size}, {threads} and {batch_characters}."
             )
         self.vocab, self.model, self.name = vocab, model, name
-        self.cfg: dict[str, Any] = {"labels": []}
+        self.cfg: dict[str, Any] = {"labels": [], "mark_counts": {}}
         self.window_size = window_size
         self.threshold = threshold
         self.threads = threads
@@ -94,7 +95,7 @@ class Cner(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Prediction]]:
         docs = list(docs)
-        small = sum(map(len, docs)) < THREADED_FROM
+        small = sum(map(count_characters, docs)) < THREADED_FROM
         with InlineExecutor() if small else self._executor() as executor:
             return self._start(docs, executor).result()
 
@@ -169,6 +170,7 @@ class Cner(TrainablePipe):
             lexicon=load_lexicon(lexicon),
             min_bigram_count=min_bigram_count,
         )
+        self._set_marks(count_marks(golds, self._featurizer, {}))
         self.network.reset(self._sizes())
         runner = self.network.runner
         runner.set_character_vectors(*vectors.fit(self._featurizer, runner.character_width))
@@ -199,6 +201,7 @@ class Cner(TrainablePipe):
         golds = [read_gold(example.reference) for example in examples]
         for label in sorted({mention.label for gold in golds for mention in gold.mentions}):
             self.add_label(label)
+        self._set_marks(count_marks(golds, self.featurizer, self.cfg["mark_counts"]))
         set_dropout_rate(self.model, drop)
         for batch in make_training_batches(golds, self.featurizer, self.labels, self.window_size):
             loss, backprop = self.model.begin_update(batch)
@@ -207,6 +210,11 @@ class Cner(TrainablePipe):
         if sgd:
             self.finish_update(sgd)
         return losses
+
+    def _set_marks(self, counts: dict[str, list[int]]) -> None:
+        """A mark that the user's entities hold, as 你好！李焕英 does, must not end sentences."""
+        self.cfg["mark_counts"] = counts
+        self.featurizer.sentence_marks = choose_marks(counts)
 
     # Saving and loading
 
@@ -228,19 +236,19 @@ class Cner(TrainablePipe):
         return self._from_files(storage.read_files(Path(path)))
 
     def _to_files(self) -> dict[str, bytes]:
-        files = {storage.SETTINGS: storage.dump_settings(self.cfg)}
+        files = {}
         if self._featurizer is not None:
             files[storage.FEATURES] = self._featurizer.serialized
             files[storage.WEIGHTS] = self.network.weights
         if self.network.graph is not None:
             files[storage.GRAPH] = self.network.graph
-        return files
+        return storage.add_settings(files, self.cfg)
 
     def _from_files(self, files: dict[str, bytes]) -> Self:
-        storage.check_whole(files)
-        self.cfg = storage.load_settings(files[storage.SETTINGS])
+        self.cfg = storage.read_settings(files)
         if storage.FEATURES in files:
             self._featurizer = Featurizer.from_bytes(files[storage.FEATURES])
+            self._set_marks(self.cfg["mark_counts"])
             self.network.reset(self._sizes(), files[storage.WEIGHTS], files.get(storage.GRAPH))
         return self
 
@@ -250,4 +258,4 @@ class Cner(TrainablePipe):
 
 
 def _weigh(doc: Doc) -> int:
-    return DOCUMENT_OVERHEAD + (doc[-1].idx + len(doc[-1]) if len(doc) else 0)
+    return DOCUMENT_OVERHEAD + count_characters(doc)

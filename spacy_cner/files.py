@@ -4,7 +4,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-OTHER_ENCODINGS = ["utf_16", "gb18030", "big5"]
+OTHER_ENCODINGS = ["utf_16", "gb18030", "cp950"]  # cp950 is Big5 as Windows writes it
 # Fewer bytes than this do not tell GB18030 from Big5 when both fit.
 ENOUGH_TO_CHOOSE = 20
 
@@ -14,7 +14,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     try:
         return data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except LookupError:
-        raise ValueError(f"'{encoding}' is no encoding. Try utf-8, gb18030 or big5.") from None
+        raise ValueError(f"'{encoding}' is no encoding. Try utf-8, gb18030 or cp950.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
     # Valid UTF-8 never gets here: charset-normalizer takes some of it (很开心~) for GB18030.
@@ -22,7 +22,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if not matches or (len(matches) > 1 and len(data) < ENOUGH_TO_CHOOSE):
         raise ValueError(
             f"{name}, line {line}: not valid {encoding or 'UTF-8, nor clearly another encoding'}. "
-            "Save it as UTF-8, or give annotate its --encoding, such as gb18030 or big5."
+            "Save it as UTF-8, or give annotate its --encoding, such as gb18030, or cp950 for Big5."
         )
     return str(matches[0]).removeprefix("\ufeff")
 

@@ -4,18 +4,21 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
+from spacy.util import get_package_path, is_package
 
 from .component import Cner
 from .install import INSTALL_PIPELINE, SHIPPED_PIPELINE
 
 
 def load_pipeline(name: str) -> Language:
-    if not spacy.util.is_package(name) and not (Path(name) / "config.cfg").is_file():
+    is_installed = name.isidentifier() and is_package(name)
+    folder = get_package_path(name) if is_installed else Path(name)
+    if not (folder / ("meta.json" if is_installed else "config.cfg")).is_file():
         if name == SHIPPED_PIPELINE:
             raise OSError(f"{name} is not installed. {INSTALL_PIPELINE}")
         raise OSError(
             f"'{name}' is neither an installed pipeline nor a folder with a config.cfg, such as "
-            "the model-best that training writes."
+            "the model-best that training writes. Install a package's folder with pip."
         )
     return spacy.load(name)
 

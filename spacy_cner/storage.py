@@ -11,19 +11,34 @@ SETTINGS, FEATURES, WEIGHTS, GRAPH = "cfg", "features.npz", "weights.safetensors
 FILE_NAMES = (SETTINGS, FEATURES, WEIGHTS, GRAPH)
 
 
-def dump_settings(settings: Mapping[str, Any]) -> bytes:
-    return srsly.json_dumps({"format_version": FORMAT_VERSION, **settings}, indent=2).encode()
+def add_settings(files: Mapping[str, bytes], settings: Mapping[str, Any]) -> dict[str, bytes]:
+    """The settings file is stamped with the format, and with the other files' sizes."""
+    sizes = {name: len(data) for name, data in files.items()}
+    stamped = {"format_version": FORMAT_VERSION, "file_sizes": sizes, **settings}
+    return {**files, SETTINGS: srsly.json_dumps(stamped, indent=2).encode()}
 
 
-def load_settings(data: bytes) -> dict[str, Any]:
-    settings = srsly.json_loads(data)
+def read_settings(files: Mapping[str, bytes]) -> dict[str, Any]:
+    """Refuses a newer format, and files that are missing or cut short."""
+    if not files.get(SETTINGS):
+        raise _damaged(SETTINGS)
+    settings = srsly.json_loads(files[SETTINGS])
     version = settings.pop("format_version")
     if version > FORMAT_VERSION:
         raise ValueError(
             f"This pipeline was saved in format {version}, and this spacy-cner reads formats "
             f"up to {FORMAT_VERSION}. Upgrade spacy-cner."
         )
+    for name, size in settings.pop("file_sizes").items():
+        if len(files.get(name, b"")) != size:
+            raise _damaged(name)
     return settings
+
+
+def _damaged(name: str) -> OSError:
+    return OSError(
+        f"The cner component's {name} is missing or damaged. Copy or install the pipeline again."
+    )
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -38,14 +53,3 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def read_files(folder: Path) -> dict[str, bytes]:
     return {name: (folder / name).read_bytes() for name in FILE_NAMES if (folder / name).exists()}
-
-
-def check_whole(files: Mapping[str, bytes]) -> None:
-    """An untrained component has only settings, and only an exported one has a graph."""
-    needed = [SETTINGS] if files.keys() <= {SETTINGS} else [SETTINGS, FEATURES, WEIGHTS]
-    missing = [name for name in needed if not files.get(name)]
-    if missing:
-        raise OSError(
-            f"The saved cner component lacks {' and '.join(missing)}. "
-            "Copy or install the pipeline again."
-        )

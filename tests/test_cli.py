@@ -42,9 +42,9 @@ def test_files_keep_their_order_and_their_text(tmp_path):
     assert all(r["text"][e["start"] : e["end"]] == e["text"] for r in found for e in r["ents"])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp950"])
 def test_lines_in_each_encoding(encoding):
-    text = "張國華在廣州參觀了華南師範大學。"
+    text = "張國華在廣州參觀了華南師範大學裏的花園。"
     result = annotate("--lines", input=f"{text}\r\n\r\n{text}\r\n".encode(encoding))
     found = records(result.stdout)
     assert [(each["id"], each["text"]) for each in found] == [("stdin:1", text), ("stdin:3", text)]
@@ -96,6 +96,7 @@ def test_nothing_is_overwritten_unasked_or_by_a_failed_run(tmp_path):
         (["."], "is a folder"),
         (["--encoding", "klingon"], "no encoding"),
         (["--model", "nowhere"], "neither an installed pipeline"),
+        (["--model", "numpy"], "neither an installed pipeline"),
     ],
 )
 def test_bad_arguments_get_a_short_error(arguments, message):
@@ -109,7 +110,7 @@ def test_a_document_over_the_limit_is_refused():
 
 
 def test_a_missing_pipeline_gives_the_install_command(monkeypatch):
-    monkeypatch.setattr(spacy.util, "is_package", lambda name: False)
+    monkeypatch.setattr("spacy_cner.pipelines.is_package", lambda name: False)
     assert "pip install ./assets/zh_cner_tbac" in run("annotate", input="好").stderr
 
 

@@ -88,6 +88,38 @@ def test_earlier_entities_are_kept_and_decoded_around(own_nlp):
     assert list(doc.spans["sc"]) == list(doc.ents)
 
 
+def test_an_earlier_entity_on_an_invisible_character_is_kept(nlp):
+    doc = nlp.make_doc("他在北\u200b京工作。")
+    doc.ents = [Span(doc, 3, 4, "X")]
+    assert named(nlp(doc)) == [("\u200b", "X")]
+
+
+def test_spaces_that_spacy_invents_are_not_read(nlp):
+    words = [
+        "王",
+        "建国",
+        "昨天",
+        "从",
+        "上海",
+        "飞往",
+        "北京",
+        "，",
+        "访问了",
+        "清华",
+        "大学",
+        "。",
+    ]
+    for doc in (Doc(nlp.vocab, words), " ".join(SENTENCE)):
+        assert [(text.replace(" ", ""), label) for text, label in named(nlp(doc))] == ENTITIES
+
+
+def test_adding_labels_changes_no_entity(nlp, own_nlp):
+    for label in "ABCDE":
+        own_nlp.get_pipe("cner").add_label(label)
+    texts = [gold.text for gold in sample("dev")]
+    assert list(map(named, own_nlp.pipe(texts))) == list(map(named, nlp.pipe(texts)))
+
+
 def test_blocked_tokens_and_earlier_spans_are_kept(nlp):
     doc = nlp.make_doc(SENTENCE)
     doc.set_ents([], blocked=[doc[6:8]], default="unmodified")

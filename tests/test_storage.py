@@ -1,3 +1,4 @@
+import os
 import pickle
 import shutil
 
@@ -14,6 +15,9 @@ def test_bytes_and_pickle_round_trip(nlp):
     expected = scored(nlp(SENTENCE))
     empty = spacy.util.load_model_from_config(nlp.config)
     assert scored(empty.from_bytes(nlp.to_bytes())(SENTENCE)) == expected
+    model = empty.get_pipe("cner").model
+    model.from_bytes(model.to_bytes())
+    assert scored(empty(SENTENCE)) == expected
     assert scored(pickle.loads(pickle.dumps(nlp))(SENTENCE)) == expected
 
 
@@ -46,10 +50,11 @@ def test_a_newer_format_is_refused(tmp_path):
         spacy.load(tmp_path)
 
 
-def test_a_missing_file_is_named(tmp_path):
+@pytest.mark.parametrize("name", [storage.FEATURES, storage.WEIGHTS, storage.GRAPH])
+def test_a_file_that_is_cut_short_is_named(tmp_path, name):
     shutil.copytree(SHIPPED, tmp_path, dirs_exist_ok=True)
-    (tmp_path / "cner" / storage.WEIGHTS).unlink()
-    with pytest.raises(OSError, match=storage.WEIGHTS):
+    os.truncate(tmp_path / "cner" / name, 1000)
+    with pytest.raises(OSError, match=name):
         spacy.load(tmp_path)
 
 

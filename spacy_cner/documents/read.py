@@ -6,20 +6,36 @@ from spacy.util import filter_spans
 
 from ..annotation import LabelledText, Mention, Range
 from ..arrays import Bools, runs
+from ..text.folding import ZERO_WIDTH_SPACE
 
 SPANS_KEY = "sc"
 # Values of ENT_IOB.
-UNSET, INSIDE, OUTSIDE, BEGIN = range(4)
+IOB_UNSET, IOB_INSIDE, IOB_OUTSIDE, IOB_BEGIN = range(4)
+
+
+def count_characters(doc: Doc) -> int:
+    """Without the last token's trailing space."""
+    return doc[-1].idx + len(doc[-1]) if len(doc) else 0
 
 
 def read_text(doc: Doc) -> str:
-    """`doc.text`, without making a Token for each token."""
+    """`doc.text`, without making a Token for each token.
+
+    A Doc made from words alone gets a space after each. Except between Latin words, those
+    are read as zero-width: the offsets hold, and the model sees the text as it was written.
+    """
     orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T
     strings = doc.vocab.strings
     words: list[str] = [strings[orth] for orth in orths.tolist()]
     for index in spaces.nonzero()[0].tolist():
-        words[index] += " "
+        invented = doc.has_unknown_spaces and not _are_latin_words(words[index : index + 2])
+        words[index] += ZERO_WIDTH_SPACE if invented else " "
     return "".join(words)
+
+
+def _are_latin_words(words: list[str]) -> bool:
+    joined = "".join(words)
+    return len(joined) > len(words) and joined.isascii() and joined.isalnum()
 
 
 def read_taken(doc: Doc) -> list[Range]:
@@ -27,16 +43,14 @@ def read_taken(doc: Doc) -> list[Range]:
     if not doc.has_annotation("ENT_IOB"):
         return []
     iob = doc.to_array(ENT_IOB)
-    return _character_runs(doc, (iob == INSIDE) | (iob == BEGIN))
+    return _character_runs(doc, (iob == IOB_INSIDE) | (iob == IOB_BEGIN))
 
 
 def read_gold(doc: Doc) -> LabelledText:
-    """`doc.ents` or, if those were never set, the outermost spans of `doc.spans["sc"]`."""
-    unset = doc.to_array(ENT_IOB) == UNSET
-    if unset.all() and SPANS_KEY in doc.spans:
+    """`doc.ents` or, if there are none, the outermost spans of `doc.spans["sc"]`."""
+    spans, unlabelled = list(doc.ents), _character_runs(doc, doc.to_array(ENT_IOB) == IOB_UNSET)
+    if not spans and SPANS_KEY in doc.spans:
         spans, unlabelled = filter_spans(doc.spans[SPANS_KEY]), []
-    else:
-        spans, unlabelled = list(doc.ents), _character_runs(doc, unset)
     mentions = [Mention(span.start_char, span.end_char, span.label_) for span in spans]
     return LabelledText(read_text(doc), mentions, unlabelled)
 

@@ -7,7 +7,7 @@ from spacy.attrs import DEP, ENT_IOB, HEAD, IDX, LEMMA, LENGTH, NORM, ORTH, SENT
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..arrays import Ints
-from .read import BEGIN, INSIDE, read_text
+from .read import IOB_BEGIN, IOB_INSIDE
 
 # What `Doc.__init__` resets, beside the tokens, span groups and tensor.
 KEPT_FIELDS = (
@@ -37,7 +37,7 @@ def split_tokens(doc: Doc, offsets: Sequence[int]) -> None:
     owners = starts.searchsorted(new_starts, side="right") - 1
     is_last = np.append(owners[1:] != owners[:-1], True)
     new_ends = np.where(is_last, ends[owners], np.roll(new_starts, -1))
-    text = read_text(doc)
+    text = doc.text
     words = [
         text[start:end] for start, end in zip(new_starts.tolist(), new_ends.tolist(), strict=True)
     ]
@@ -75,7 +75,7 @@ def _annotations_of_pieces(
     columns[NORM][was_split] = 0
     for piece in (was_split & (columns[LEMMA] != 0)).nonzero()[0].tolist():
         columns[LEMMA][piece] = strings.add(words[piece])
-    columns[ENT_IOB][later & (columns[ENT_IOB] == BEGIN)] = INSIDE
+    columns[ENT_IOB][later & (columns[ENT_IOB] == IOB_BEGIN)] = IOB_INSIDE
     if doc.has_annotation("DEP"):
         heads = np.where(later, owners, owners + columns[HEAD].astype(np.int64))
         columns[HEAD] = (firsts[heads] - pieces).astype(np.uint64)

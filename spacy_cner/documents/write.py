@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 from ..annotation import LabelledText, Prediction
 from ..arrays import runs
 from ..tokenizer import make_char_doc
-from .read import SPANS_KEY, UNSET
+from .read import IOB_UNSET, SPANS_KEY, count_characters
 from .retokenize import split_tokens
 
 SCORE_ATTRIBUTE = "cner_score"
@@ -18,8 +18,8 @@ Span.set_extension(SCORE_ATTRIBUTE, default=None, force=True)
 
 
 def write_predictions(doc: Doc, predictions: Sequence[Prediction]) -> None:
-    """Add entities that overlap none of the Doc's own. All of both go to its span group."""
-    if len(doc) and doc[-1].idx + len(doc[-1]) == len(doc):  # a token is a character
+    """Add entities beside the Doc's own. All of both go to its span group."""
+    if count_characters(doc) == len(doc):  # a token is a character
         spans = [Span(doc, start, end, label) for start, end, label, _ in predictions]
     else:
         split_tokens(doc, [offset for found in predictions for offset in found[:2]])
@@ -29,6 +29,8 @@ def write_predictions(doc: Doc, predictions: Sequence[Prediction]) -> None:
         doc.user_data["._.", SCORE_ATTRIBUTE, start, end] = score  # type: ignore[index]
 
     if doc.has_annotation("ENT_IOB"):
+        # Decoding avoids earlier entities, but cannot see one made of invisible characters.
+        spans = [span for span in spans if all(t.ent_iob_ in ("", "O") for t in span)]
         doc.set_ents(spans, outside=_unset_runs(doc, spans), default="unmodified")
         spans = list(doc.ents)
     else:
@@ -50,7 +52,7 @@ def _char_span(doc: Doc, found: Prediction) -> Span:
 
 def _unset_runs(doc: Doc, spans: Sequence[Span]) -> list[Span]:
     """The tokens that neither an earlier component nor `spans` says anything about."""
-    unset = doc.to_array(ENT_IOB) == UNSET
+    unset = doc.to_array(ENT_IOB) == IOB_UNSET
     for span in spans:
         unset[span.start : span.end] = False
     return [doc[start:end] for start, end in runs(unset).tolist()]
@@ -60,6 +62,8 @@ def make_gold_doc(vocab: Vocab, gold: LabelledText) -> Doc:
     doc = make_char_doc(vocab, gold.text)
     spans = [Span(doc, *mention) for mention in gold.mentions]
     doc.set_ents(spans, missing=[doc[start:end] for start, end in gold.unlabelled])
+    if not gold.unlabelled:
+        doc.spans[SPANS_KEY] = spans
     return doc
 
 

@@ -11,6 +11,7 @@ from .dropout import Dropout
 
 # Low enough to weigh nothing in float32, but finite, so that gradients stay defined.
 ILLEGAL = -1e4
+FIRST_BIAS = -4.0
 
 
 class CRF(nn.Module):
@@ -24,6 +25,9 @@ class CRF(nn.Module):
         n_tags = count_tags(n_labels)
         self.dropout = Dropout()
         self.emit = nn.Linear(input_width, n_tags)
+        # Labels start out unlikely, so one that is added to a trained head disturbs nothing.
+        nn.init.zeros_(self.emit.weight)
+        self.emit.bias.data[OUTSIDE + 1 :] = FIRST_BIAS
         self.transitions = nn.Parameter(torch.zeros(n_tags, n_tags))
         allowed = torch.from_numpy(allowed_transitions(n_tags))
         self.register_buffer("allowed", allowed, persistent=False)

@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Ints, find
-from .folding import CODE_BITS, Folding, to_codes, to_text
+from .folding import CODE_BITS, Folding
 from .lexicon import N_SLOTS, Lexicon
-from .sentences import Sentences, split_sentences
+from .sentences import SENTENCE_MARKS, Sentences, split_sentences
 
 # Columns of the feature array. In each, 0 means unknown or none.
 CHARACTER, BIGRAM, FIRST_WORD_SLOT = 0, 1, 2
@@ -21,10 +21,10 @@ N_FEATURES = FIRST_WORD_SLOT + N_SLOTS
 @dataclass
 class Featurizer:
     folding: Folding
-    sentence_marks: str
     characters: Ints  # sorted code points
     bigrams: Ints  # sorted `bigram_keys`
     lexicon: Lexicon
+    sentence_marks: str = SENTENCE_MARKS  # set by the component, as training goes on
 
     def split(self, texts: Sequence[str]) -> Sentences:
         return split_sentences(texts, self.folding, self.sentence_marks)
@@ -53,7 +53,6 @@ class Featurizer:
         np.savez_compressed(
             buffer,
             folding=self.folding.pairs,
-            sentence_marks=to_codes(self.sentence_marks),
             characters=self.characters,
             bigrams=self.bigrams,
             lexicon_edges=self.lexicon.edges,
@@ -66,7 +65,6 @@ class Featurizer:
         arrays = np.load(io.BytesIO(data), allow_pickle=False)
         return cls(
             folding=Folding(arrays["folding"]),
-            sentence_marks=to_text(arrays["sentence_marks"]),
             characters=arrays["characters"],
             bigrams=arrays["bigrams"],
             lexicon=Lexicon(arrays["lexicon_edges"], arrays["lexicon_classes"]),

@@ -11,6 +11,7 @@ from ..arrays import Ints
 INVISIBLE = 0
 SPACE = ord(" ")
 CODE_BITS = 21
+ZERO_WIDTH_SPACE = "\u200b"
 
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 # Corner brackets are the quotation marks of Traditional text; names use many kinds of dot.

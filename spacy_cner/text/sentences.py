@@ -1,7 +1,7 @@
 """Sentences: the units that the model reads, each with no regard to its neighbours."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -9,11 +9,14 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Ints, ranges
-from .folding import INVISIBLE, SPACE, Folding, to_text
+from .folding import INVISIBLE, SPACE, ZERO_WIDTH_SPACE, Folding, to_text
 
 # Both in folded form. A line break always ends a sentence.
 SENTENCE_MARKS = "。!?;"
 CLOSING_MARKS = "”’)》"
+# A mark ends no sentence if more than this share of its uses in training are inside entities.
+MAX_SHARE_IN_ENTITIES = 0.001
+SPACED_OUT = re.compile(r"(?<!\S)\S(?: \S(?!\S)){2,}+")
 
 
 @dataclass
@@ -46,7 +49,7 @@ class Sentences:
 
 def split_sentences(texts: Sequence[str], folding: Folding, marks: str) -> Sentences:
     text_starts = np.array([0, *map(len, texts)]).cumsum()
-    codes = folding("".join(texts))
+    codes = folding("".join(map(_close_up, texts)))
     offsets = (codes != INVISIBLE).nonzero()[0]
     codes = codes[offsets]
     kept = codes != SPACE
@@ -64,6 +67,20 @@ def split_sentences(texts: Sequence[str], folding: Folding, marks: str) -> Sente
     lengths = ends - starts
     rows = ranges(starts, lengths)
     return Sentences(codes[rows], offsets[rows], lengths, text_starts)
+
+
+def choose_marks(counts: Mapping[str, Sequence[int]]) -> str:
+    """`counts` has each mark's uses inside entities, and in all."""
+    return "".join(
+        mark for mark, (inside, total) in counts.items() if inside <= MAX_SHARE_IN_ENTITIES * total
+    )
+
+
+def _close_up(text: str) -> str:
+    """Hide the spaces in 北 京 大 学: they part characters, not words."""
+    if text.count(" ") < 2:
+        return text
+    return SPACED_OUT.sub(lambda match: match[0].replace(" ", ZERO_WIDTH_SPACE), text)
 
 
 @cache

@@ -6,17 +6,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from operator import itemgetter
 
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
 from ..annotation import LabelledText, Mention
-from ..documents.read import read_gold
+from ..documents.read import SPANS_KEY, read_gold
 from ..documents.write import make_example
 from ..text.batching import batch_by_size
 from .augment import MentionSwapper, roughen
 
 # Texts are sorted by length, and swap their mentions, within pools of this many tokens.
 POOL_SIZE = 1_000_000
+OTHER_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_KB_ID")
 CUT_AFTER = "。\n"
 
 
@@ -24,8 +26,8 @@ CUT_AFTER = "。\n"
 def batch_by_characters(
     size: int, swap_rate: float = 0.0, roughen_rate: float = 0.0
 ) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
-    """Batches of about `size` characters that hold only text and entities. The rates are
-    the shares of texts that are varied, anew in each epoch."""
+    """Batches of about `size` characters. The rates are the shares of texts that are
+    varied, anew in each epoch. Only a Doc that holds nothing but entities is cut or varied."""
     if size < 1:
         raise ValueError(f"A batch's size is a number of characters, 1 or more, not {size}.")
     return partial(_batches, size=size, swap_rate=swap_rate, roughen_rate=roughen_rate)
@@ -35,17 +37,36 @@ def _batches(
     examples: Iterable[Example], *, size: int, swap_rate: float, roughen_rate: float
 ) -> Iterator[list[Example]]:
     for pool in batch_by_size(examples, POOL_SIZE, len):
-        golds = [piece for each in pool for piece in cut(read_gold(each.reference), size // 4 + 1)]
-        for vary, rate in ((MentionSwapper(golds), swap_rate), (roughen, roughen_rate)):
-            golds = [
-                vary(gold) if random.random() < rate and not gold.unlabelled else gold
-                for gold in golds
-            ]
-        golds.sort(key=lambda gold: len(gold.text))
-        batches = list(batch_by_size(golds, size, lambda gold: len(gold.text)))
+        golds = [read_gold(example.reference) for example in pool]
+        variations = (MentionSwapper(golds), swap_rate), (roughen, roughen_rate)
+        # Each text, with its Example if that is unchanged. Others are made when they are due.
+        items: list[tuple[LabelledText, Example | None]] = []
+        for example, gold in zip(pool, golds, strict=True):
+            if _serves_other_components(example.reference, gold):
+                items.append((gold, example))
+                continue
+            for piece in cut(gold, size // 4 + 1):
+                for vary, rate in variations:
+                    if random.random() < rate and not piece.unlabelled:
+                        piece = vary(piece)
+                items.append((piece, example if piece is gold else None))
+        items.sort(key=lambda item: len(item[0].text))
+        batches = list(batch_by_size(items, size, lambda item: len(item[0].text)))
         random.shuffle(batches)
+        vocab = pool[0].reference.vocab
         for batch in batches:
-            yield [make_example(pool[0].reference.vocab, gold) for gold in batch]
+            yield [make_example(vocab, gold) if kept is None else kept for gold, kept in batch]
+
+
+def _serves_other_components(doc: Doc, gold: LabelledText) -> bool:
+    """Whether the Doc has annotation that a piece or a variation of it would lose."""
+    return (
+        bool(doc.cats)
+        or any(map(doc.has_annotation, OTHER_ANNOTATIONS))
+        or any(
+            key != SPANS_KEY or len(group) > len(gold.mentions) for key, group in doc.spans.items()
+        )
+    )
 
 
 def cut(gold: LabelledText, size: int) -> Iterator[LabelledText]:

@@ -1,6 +1,6 @@
 """Precision, recall and F1 by exact character span and label."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -26,10 +26,10 @@ def score_characters(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         gold = read_gold(example.reference)
         unlabelled_ends = [end for _, end in gold.unlabelled]
         expected, found = set(gold.mentions), set()
-        for span in example.predicted.ents:
-            following = bisect_right(unlabelled_ends, span.start_char)
-            if following == len(unlabelled_ends) or gold.unlabelled[following][0] >= span.end_char:
-                found.add(Mention(span.start_char, span.end_char, span.label_))
+        for mention in _predicted_mentions(example):
+            following = bisect_right(unlabelled_ends, mention.start)
+            if following == len(unlabelled_ends) or gold.unlabelled[following][0] >= mention.end:
+                found.add(mention)
         for mention in found & expected:
             by_label[mention.label].tp += 1
         for mention in found - expected:
@@ -45,3 +45,16 @@ def score_characters(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         "ents_f": total.fscore,
         "ents_per_type": {label: by_label[label].to_dict() for label in sorted(by_label)},
     }
+
+
+def _predicted_mentions(example: Example) -> list[Mention]:
+    """At the reference's offsets. spaCy lets the two texts differ in white space."""
+    mentions = [Mention(e.start_char, e.end_char, e.label_) for e in example.predicted.ents]
+    texts = example.predicted.text, example.reference.text
+    if texts[0] == texts[1]:
+        return mentions
+    ours, theirs = ([i for i, each in enumerate(text) if not each.isspace()] for text in texts)
+    return [
+        Mention(theirs[bisect_left(ours, start)], theirs[bisect_left(ours, end) - 1] + 1, label)
+        for start, end, label in mentions
+    ]

@@ -1,6 +1,7 @@
-"""Choosing a new model's characters, bigrams and sentence marks from its training data."""
+"""What a model takes from its training text: characters, bigrams and sentence marks."""
 
-from collections.abc import Sequence
+import string
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -10,8 +11,7 @@ from ..text.folding import SPACE, build_folding, is_han, to_text
 from ..text.lexicon import Lexicon
 from ..text.sentences import SENTENCE_MARKS, split_sentences
 
-# A mark ends no sentence if more than this share of its uses are inside entities.
-MAX_SHARE_IN_ENTITIES = 0.001
+COMMON_CHARACTERS = "".join(map(chr, range(0x4E00, 0xA000))) + string.printable + "。、“”‘’《》·—…"
 
 
 def build_featurizer(
@@ -20,16 +20,25 @@ def build_featurizer(
     """Of the `known_characters`, which have vectors, the Chinese ones are kept even if the
     data lacks them. Other unseen characters share the vector for "unknown", which is trained."""
     folding = build_folding()
-    texts = [gold.text for gold in golds]
-    inner_text = "".join(gold.text[m.start : m.end - 1] for gold in golds for m in gold.mentions)
-    everywhere, inside = to_text(folding("".join(texts))), to_text(folding(inner_text))
-    marks = "".join(
-        mark
-        for mark in SENTENCE_MARKS
-        if inside.count(mark) <= MAX_SHARE_IN_ENTITIES * everywhere.count(mark)
-    )
-    sentences = split_sentences(texts, folding, marks)
-    unseen = folding("".join(filter(is_han, known_characters)))
-    characters = np.unique(np.concatenate([sentences.codes, unseen, [SPACE]]))
+    sentences = split_sentences([gold.text for gold in golds], folding, SENTENCE_MARKS)
+    unseen = "".join(filter(is_han, known_characters))
+    if not any(gold.mentions for gold in golds):
+        # `nlp.initialize()` was given no examples: the text is still to come.
+        unseen += COMMON_CHARACTERS
+    characters = np.unique(np.concatenate([sentences.codes, folding(unseen), [SPACE]]))
     bigrams, counts = np.unique(bigram_keys(sentences), return_counts=True)
-    return Featurizer(folding, marks, characters, bigrams[counts >= min_bigram_count], lexicon)
+    return Featurizer(folding, characters, bigrams[counts >= min_bigram_count], lexicon)
+
+
+def count_marks(
+    golds: Sequence[LabelledText], featurizer: Featurizer, earlier: Mapping[str, Sequence[int]]
+) -> dict[str, list[int]]:
+    """Each sentence mark's uses inside entities, and in all, added to the `earlier` counts."""
+    inner = "".join(gold.text[m.start : m.end - 1] for gold in golds for m in gold.mentions)
+    texts = [to_text(featurizer.folding(text)) for text in (inner, "".join(g.text for g in golds))]
+    return {
+        mark: [
+            n + text.count(mark) for n, text in zip(earlier.get(mark, (0, 0)), texts, strict=True)
+        ]
+        for mark in SENTENCE_MARKS
+    }

@@ -18,6 +18,7 @@ def head_and_scores():
     torch.manual_seed(0)
     head = CRF(6, n_labels=2).eval()
     head.transitions.data.normal_()
+    head.emit.weight.data.normal_(std=0.3)
     return head, head(torch.randn(2, 4, 6) * 3)
 
 

@@ -70,6 +70,15 @@ def test_batches_are_sized_in_characters_and_lose_nothing():
     assert sum(end - start for gold in pieces for start, end in gold.unlabelled) == 3990
 
 
+def test_annotation_for_other_components_passes_through_the_batcher():
+    examples = [make_example(Vocab(), gold) for gold in sample("train")[:3]]
+    examples[0].reference.cats = {"news": 1.0}
+    examples[1].reference[0].tag_ = "n"
+    examples[2].reference.spans["sc"].append(examples[2].reference[:9])
+    batches = batch_by_characters(4, swap_rate=1.0, roughen_rate=1.0)(examples)
+    assert {id(each) for batch in batches for each in batch} == set(map(id, examples))
+
+
 def test_variations_keep_labels_true():
     random.seed(0)
     golds = sample("train")
@@ -96,6 +105,31 @@ def test_scores_are_by_character_not_by_word():
     predicted = make_gold_doc(reference.vocab, LabelledText(reference.text, found))
     scores = score_characters([Example(predicted, reference)])
     assert (scores["ents_p"], scores["ents_r"]) == pytest.approx((1 / 3, 1 / 2))
+
+
+def test_scores_allow_for_the_references_invented_spaces(nlp):
+    gold = {"words": ["他", "在", "北京", "工作"], "entities": ["O", "O", "U-LOC", "O"]}
+    assert nlp.evaluate([Example.from_dict(nlp.make_doc("他在北京工作"), gold)])["ents_f"] == 1
+
+
+def test_fine_tuning_learns_names_that_hold_a_sentence_mark(own_nlp, tmp_path):
+    text = "他在Yahoo!奇摩工作。"
+    examples = [make_example(own_nlp.vocab, LabelledText(text, [Mention(2, 10, "ORG")]))]
+    optimizer = own_nlp.resume_training()
+    for _ in range(60):
+        own_nlp.update(examples, sgd=optimizer)
+    own_nlp.to_disk(tmp_path)
+    assert named(spacy.load(tmp_path)(text)) == [("Yahoo!奇摩", "ORG")]
+
+
+def test_initializing_without_examples_still_tells_characters_apart():
+    nlp = spacy.blank("zh", config={"initialize": {"components": {"cner": {"lexicon": None}}}})
+    nlp.add_pipe("cner").add_label("LOC")
+    optimizer = nlp.initialize()
+    golds = [LabelledText("北京", [Mention(0, 2, "LOC")]), LabelledText("很好", [])]
+    for _ in range(40):
+        nlp.update([make_example(nlp.vocab, gold) for gold in golds], sgd=optimizer)
+    assert [named(nlp(gold.text)) for gold in golds] == [[("北京", "LOC")], []]
 
 
 def test_a_hand_written_loop_learns_titles_that_hold_a_sentence_mark():
