@@ -68,7 +68,7 @@ CORPORA = {
         author="Microsoft Research Asia",
         url="https://github.com/SophonPlus/ChineseNlpCorpus",
         terms=NO_TERMS,
-        steps=20_000,
+        steps=15_000,
     ),
     "resume": Corpus(
         partial(_read_splits, read_columns, DOWNLOADS / "resume/{}.char.bmes"),

@@ -151,7 +151,7 @@ class Cner(TrainablePipe):
         labels: list[str] | None = None,
         char_vectors: str | None = None,
         lexicon: str | None = "jieba",
-        min_bigram_count: int = 5,
+        min_bigram_count: int = 6,
     ) -> None:
         """Start a new network. docs/training.md lists the sources of vectors and lexicon."""
         validate_get_examples(get_examples, "Cner.initialize")

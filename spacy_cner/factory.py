@@ -12,7 +12,7 @@ DEFAULT_MODEL = {
     "embed": {
         "@architectures": "spacy-cner.CharEmbed.v1",
         "width": 128,
-        "char_width": 128,
+        "char_width": 192,
         "bigram_width": 32,
         "lexicon_width": 32,
     },

@@ -56,8 +56,6 @@ class CharEmbed(nn.Module):
 
 
 class Table(nn.Embedding):
-    rate_factor = 3.0  # a row is in few batches
-
     def forward(self, input: Tensor) -> Tensor:
         # Unlike `embedding`, `index_select` has a backward pass that is quick on a CPU.
         return self.weight.index_select(0, input.flatten().long()).unflatten(0, input.shape)
