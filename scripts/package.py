@@ -68,7 +68,6 @@ def _describe(corpus: Corpus, pipeline: Path, test_scores: dict[str, Any]) -> di
         f"| {label} | {100 * each['p']:.2f} | {100 * each['r']:.2f} | {100 * each['f']:.2f} |"
         for label, each in test_scores["ents_per_type"].items()
     )
-    meta.pop("url", None)  # spaCy would make an empty link of it
     return meta | {
         "author": "The spacy-cner maintainers",
         "description": f"Chinese named-entity recognition with TBAC, trained on {corpus.title}.",

@@ -54,7 +54,7 @@ class Network(Shim):
             require_train_extra("Training, exporting or running an unexported pipeline")
             from .nn.runner import TorchRunner
 
-            runner = TorchRunner(self.blueprint.build(self.sizes), owner_pid=self._owner_pid)
+            runner = TorchRunner(self.blueprint, self.sizes, owner_pid=self._owner_pid)
             if self._saved_weights is not None:
                 runner.load_weights(self._saved_weights)
             self._runner, self._saved_weights = runner, None

@@ -150,7 +150,8 @@ if __name__ == "__main__":
     texts = [case["text"] for case in MESSY] + [SENTENCE * 200] * 3
     expected = describe(nlp.pipe(texts))
     assert any(expected)
-    assert describe(nlp.pipe(texts, n_process=2, batch_size=4)) == expected
+    for used_or_not in (nlp, spacy.load(sys.argv[1])):
+        assert describe(used_or_not.pipe(texts, n_process=2, batch_size=4)) == expected
 """
 
 

@@ -47,10 +47,13 @@ def read_taken(doc: Doc) -> list[Range]:
 
 
 def read_gold(doc: Doc) -> LabelledText:
-    """`doc.ents` or, if there are none, the outermost spans of `doc.spans["sc"]`."""
-    spans, unlabelled = list(doc.ents), _character_runs(doc, doc.to_array(ENT_IOB) == IOB_UNSET)
-    if not spans and SPANS_KEY in doc.spans:
+    """`doc.ents` or, if those were never set, the outermost spans of `doc.spans["sc"]`.
+    Someone who corrects our predictions sets `doc.ents`, and leaves the group stale."""
+    unset = doc.to_array(ENT_IOB) == IOB_UNSET
+    if unset.all() and SPANS_KEY in doc.spans:
         spans, unlabelled = filter_spans(doc.spans[SPANS_KEY]), []
+    else:
+        spans, unlabelled = list(doc.ents), _character_runs(doc, unset)
     mentions = [Mention(span.start_char, span.end_char, span.label_) for span in spans]
     return LabelledText(read_text(doc), mentions, unlabelled)
 

@@ -11,20 +11,25 @@ from thinc.api import Optimizer, get_torch_default_device
 from torch import Tensor, nn
 
 from ..arrays import Floats, Ints
+from ..blueprint import Blueprint, Sizes
 from .tagger import Tagger
 
 
 class TorchRunner:
-    def __init__(self, module: Tagger, *, owner_pid: int) -> None:
-        self.device = get_torch_default_device()
-        self.module = module.to(self.device)
-        self._optimizer: torch.optim.AdamW | None = None
+    def __init__(self, blueprint: Blueprint, sizes: Sizes, *, owner_pid: int) -> None:
         self._owner_pid = owner_pid
+        self._use_one_thread_in_a_child()
+        self.device = get_torch_default_device()
+        self.module: Tagger = blueprint.build(sizes).to(self.device)
+        self._optimizer: torch.optim.AdamW | None = None
+
+    def _use_one_thread_in_a_child(self) -> None:
+        """A forked child inherits torch's thread pool without its threads, and would hang."""
+        if os.getpid() != self._owner_pid:
+            torch.set_num_threads(1)
 
     def predict(self, features: Ints, lengths: Ints) -> list[Floats]:
-        if os.getpid() != self._owner_pid:
-            # A forked child inherits torch's thread pool without its threads, and would hang.
-            torch.set_num_threads(1)
+        self._use_one_thread_in_a_child()
         self.module.eval()
         with torch.no_grad():
             scores = self.module(*self._tensors(features, lengths))

@@ -96,6 +96,13 @@ def test_gold_from_a_span_group():
     assert read_gold(doc) == ("复旦大学好", [(0, 4, "ORG")], [])
 
 
+def test_a_corrected_prediction_is_read_as_corrected(nlp):
+    doc = nlp("他住在北京。")
+    doc.ents = []
+    assert len(doc.spans["sc"]) == 1
+    assert read_gold(doc).mentions == []
+
+
 def test_scores_are_by_character_not_by_word():
     reference = Doc(Vocab(), ["南京市", "和", "上海", "某地"], [False] * 4)
     reference.set_ents(
