@@ -37,7 +37,7 @@ def trained(tmp_path_factory, corpus):
     python(
         *("-m", "spacy", "train", ROOT / "configs/tbac.cfg", "--output", output),
         *("--paths.train", corpus, "--paths.dev", corpus, "--paths.char_vectors", "null"),
-        *("--training.max_steps", 120, "--training.eval_frequency", 60),
+        *("--training.max_steps", 240, "--training.eval_frequency", 120),
         *("--training.batcher.size", 400),
     )
     return output / "model-best"
