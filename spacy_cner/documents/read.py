@@ -1,7 +1,9 @@
 """What the model needs from a Doc, by character offset."""
 
+from collections.abc import Iterable
+
 from spacy.attrs import ENT_IOB, IDX, LENGTH, ORTH, SPACY
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from ..annotation import LabelledText, Mention, Range
@@ -54,8 +56,11 @@ def read_gold(doc: Doc) -> LabelledText:
         spans, unlabelled = filter_spans(doc.spans[SPANS_KEY]), []
     else:
         spans, unlabelled = list(doc.ents), _character_runs(doc, unset)
-    mentions = [Mention(span.start_char, span.end_char, span.label_) for span in spans]
-    return LabelledText(read_text(doc), mentions, unlabelled)
+    return LabelledText(read_text(doc), to_mentions(spans), unlabelled)
+
+
+def to_mentions(spans: Iterable[Span]) -> list[Mention]:
+    return [Mention(span.start_char, span.end_char, span.label_) for span in spans]
 
 
 def _character_runs(doc: Doc, chosen: Bools) -> list[Range]:

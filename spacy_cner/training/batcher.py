@@ -39,23 +39,34 @@ def _batches(
     for pool in batch_by_size(examples, POOL_SIZE, len):
         golds = [read_gold(example.reference) for example in pool]
         variations = (MentionSwapper(golds), swap_rate), (roughen, roughen_rate)
-        # Each text, with its Example if that is unchanged. Others are made when they are due.
-        items: list[tuple[LabelledText, Example | None]] = []
-        for example, gold in zip(pool, golds, strict=True):
-            if _serves_other_components(example.reference, gold):
-                items.append((gold, example))
-                continue
-            for piece in cut(gold, size // 4 + 1):
-                for vary, rate in variations:
-                    if random.random() < rate and not piece.unlabelled:
-                        piece = vary(piece)
-                items.append((piece, example if piece is gold else None))
+        items = [
+            item
+            for example, gold in zip(pool, golds, strict=True)
+            for item in _cut_and_vary(example, gold, size // 4 + 1, variations)
+        ]
         items.sort(key=lambda item: len(item[0].text))
         batches = list(batch_by_size(items, size, lambda item: len(item[0].text)))
         random.shuffle(batches)
         vocab = pool[0].reference.vocab
         for batch in batches:
             yield [make_example(vocab, gold) if kept is None else kept for gold, kept in batch]
+
+
+def _cut_and_vary(
+    example: Example,
+    gold: LabelledText,
+    size: int,
+    variations: Sequence[tuple[Callable[[LabelledText], LabelledText], float]],
+) -> Iterator[tuple[LabelledText, Example | None]]:
+    """Each text, with its Example if that is unchanged. Others are made when they are due."""
+    if _serves_other_components(example.reference, gold):
+        yield gold, example
+        return
+    for piece in cut(gold, size):
+        for vary, rate in variations:
+            if random.random() < rate and not piece.unlabelled:
+                piece = vary(piece)
+        yield piece, example if piece is gold else None
 
 
 def _serves_other_components(doc: Doc, gold: LabelledText) -> bool:

@@ -10,7 +10,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..annotation import Mention
-from ..documents.read import read_gold
+from ..documents.read import read_gold, to_mentions
 
 
 @registry.scorers("spacy-cner.character_scorer.v1")
@@ -49,7 +49,7 @@ def score_characters(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
 
 def _predicted_mentions(example: Example) -> list[Mention]:
     """At the reference's offsets. spaCy lets the two texts differ in white space."""
-    mentions = [Mention(e.start_char, e.end_char, e.label_) for e in example.predicted.ents]
+    mentions = to_mentions(example.predicted.ents)
     texts = example.predicted.text, example.reference.text
     if texts[0] == texts[1]:
         return mentions
