@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from spacy.attrs import ENT_IOB, IDX, LENGTH, ORTH, SPACY
 from spacy.tokens import Doc, Span
-from spacy.util import filter_spans
 
-from ..annotation import LabelledText, Mention, Range
+from ..annotation import LabelledText, Mention, Range, label_text, split_flat
 from ..arrays import Bools, runs
 from ..text.folding import ZERO_WIDTH_SPACE
 
@@ -49,14 +48,16 @@ def read_taken(doc: Doc) -> list[Range]:
 
 
 def read_gold(doc: Doc) -> LabelledText:
-    """`doc.ents` or, if those were never set, the outermost spans of `doc.spans["sc"]`.
+    """`doc.spans["sc"]` if `doc.ents` was never set or is its flat subset, or else `doc.ents`.
     Someone who corrects our predictions sets `doc.ents`, and leaves the group stale."""
+    text, group = read_text(doc), to_mentions(doc.spans.get(SPANS_KEY, ()))
     unset = doc.to_array(ENT_IOB) == IOB_UNSET
     if unset.all() and SPANS_KEY in doc.spans:
-        spans, unlabelled = filter_spans(doc.spans[SPANS_KEY]), []
-    else:
-        spans, unlabelled = list(doc.ents), _character_runs(doc, unset)
-    return LabelledText(read_text(doc), to_mentions(spans), unlabelled)
+        return label_text(text, group)
+    ents = to_mentions(doc.ents)
+    others = set(group).difference(ents)
+    agrees = bool(others) and set(ents) <= set(group) and split_flat([*ents, *others])[0] == ents
+    return LabelledText(text, ents, _character_runs(doc, unset), sorted(others) if agrees else ())
 
 
 def to_mentions(spans: Iterable[Span]) -> list[Mention]:

@@ -62,8 +62,8 @@ def make_gold_doc(vocab: Vocab, gold: LabelledText) -> Doc:
     doc = make_char_doc(vocab, gold.text)
     spans = [Span(doc, *mention) for mention in gold.mentions]
     doc.set_ents(spans, missing=[doc[start:end] for start, end in gold.unlabelled])
-    if not gold.unlabelled:
-        doc.spans[SPANS_KEY] = spans
+    if gold.nested or not gold.unlabelled:
+        doc.spans[SPANS_KEY] = [Span(doc, *mention) for mention in gold.all_mentions]
     return doc
 
 

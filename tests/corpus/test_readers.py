@@ -3,7 +3,10 @@ import pytest
 from spacy_cner.corpus.columns import read_columns
 from spacy_cner.corpus.inline import read_inline
 
-EXPECTED = [("王芳在京沪3天", [(0, 2, "PER"), (3, 4, "LOC"), (4, 5, "LOC")], ()), ("好", [], ())]
+EXPECTED = [
+    ("王芳在京沪3天", [(0, 2, "PER"), (3, 4, "LOC"), (4, 5, "LOC")], (), ()),
+    ("好", [], (), ()),
+]
 
 
 @pytest.mark.parametrize(

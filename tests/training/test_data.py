@@ -93,7 +93,7 @@ def test_variations_keep_labels_true():
 def test_gold_from_a_span_group():
     doc = Doc(Vocab(), ["复旦", "大学", "好"], [False] * 3)
     doc.spans["sc"] = [Span(doc, 0, 1, "LOC"), Span(doc, 0, 2, "ORG")]
-    assert read_gold(doc) == ("复旦大学好", [(0, 4, "ORG")], [])
+    assert read_gold(doc) == ("复旦大学好", [(0, 4, "ORG")], (), [(0, 2, "LOC")])
 
 
 def test_a_corrected_prediction_is_read_as_corrected(nlp):
