@@ -3,22 +3,31 @@
 from collections.abc import Iterable, Iterator
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
+from ..documents.read import SPANS_KEY
 from ..documents.write import SCORE_ATTRIBUTE
-from .sources import Record
+from .fields import Record
 
 
 def annotate_records(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
-    """Each record with `ents`. An entity that no `cner` found has a score of None."""
     for doc, record in nlp.pipe(((record["text"], record) for record in records), as_tuples=True):
-        entities = [
-            {
-                "start": span.start_char,
-                "end": span.end_char,
-                "label": span.label_,
-                "text": record["text"][span.start_char : span.end_char],
-                "score": span._.get(SCORE_ATTRIBUTE),
-            }
-            for span in doc.ents
-        ]
-        yield record | {"ents": entities}
+        yield record | {"ents": read_entities(doc, record["text"])}
+
+
+def read_entities(doc: Doc, text: str) -> list[Record]:
+    """All of `doc.ents` and the span group, in order. One that no `cner` found has no score."""
+    spans = {
+        (span.start_char, span.end_char, span.label_): span
+        for span in (*doc.ents, *doc.spans.get(SPANS_KEY, ()))
+    }
+    return [
+        {
+            "start": start,
+            "end": end,
+            "label": label,
+            "text": text[start:end],
+            "score": spans[start, end, label]._.get(SCORE_ATTRIBUTE),
+        }
+        for start, end, label in sorted(spans)
+    ]

@@ -1,0 +1,60 @@
+"""A folder of DocBin shards. A token is a character, and the fields are in `doc.user_data`."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from spacy.tokens import Doc, DocBin, Span
+from spacy.vocab import Vocab
+
+from ...annotation import Mention, split_flat
+from ...documents.read import SPANS_KEY, read_text
+from ...documents.write import SCORE_ATTRIBUTE
+from ...tokenizer import make_char_doc
+from ..annotate import read_entities
+from ..fields import Record, to_json
+from . import jsonl as jsonl_format
+
+SHARD_BYTES = 2_000_000  # of JSONL; a DocBin is built whole in memory
+
+
+def write(jsonl: Path, path: Path, sources: Sequence[Path]) -> None:
+    """Shards that an interrupted call finished are kept."""
+    path.mkdir(exist_ok=True)
+    vocab, unfinished = Vocab(), path.with_name("shard")
+    for number, records in enumerate(jsonl_format.read_batches(jsonl, SHARD_BYTES)):
+        shard = path / f"{number:08}.spacy"
+        if not shard.exists():
+            docs = (_to_doc(vocab, record) for record in records)
+            with unfinished.open("wb") as file:
+                file.write(DocBin(["ENT_IOB", "ENT_TYPE"], True, docs).to_bytes())
+                file.flush()
+                os.fsync(file.fileno())
+            unfinished.replace(shard)
+
+
+def _to_doc(vocab: Vocab, record: Record) -> Doc:
+    doc = make_char_doc(vocab, record.pop("text"))
+    scores = {Mention(e["start"], e["end"], e["label"]): e["score"] for e in record.pop("ents")}
+    flat, _ = split_flat(sorted(scores, key=lambda m: (-(scores[m] or 1), m.start - m.end)))
+    doc.set_ents([Span(doc, *mention) for mention in flat])
+    doc.spans[SPANS_KEY] = spans = [Span(doc, *mention) for mention in scores]
+    doc.user_data.update(json.loads(to_json(record), parse_int=_fit_msgpack))
+    for span, score in zip(spans, scores.values(), strict=True):
+        span._.set(SCORE_ATTRIBUTE, score)
+    return doc
+
+
+def _fit_msgpack(digits: str) -> int | str:
+    return int(digits) if -(2**63) <= int(digits) < 2**64 else digits
+
+
+def read(path: Path) -> Iterator[Record]:
+    vocab = Vocab()
+    for shard in sorted(path.glob("*.spacy")) if path.is_dir() else [path]:
+        for doc in DocBin(store_user_data=True).from_disk(shard).get_docs(vocab):
+            text = read_text(doc)
+            fields = {key: value for key, value in doc.user_data.items() if isinstance(key, str)}
+            own = {"id": fields["id"], "text": text, "ents": read_entities(doc, text)}
+            yield json.loads(to_json(fields)) | own  # msgpack gives tuples for lists
