@@ -4,13 +4,12 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from spacy_cner.annotation import LabelledText
 from spacy_cner.corpus.columns import read_columns
 from spacy_cner.corpus.inline import read_inline
-from spacy_cner.files import read_lines, split_lines
+from spacy_cner.corpus.source import Source
 
 DOWNLOADS = Path("downloads")
 SHIPPED_PACKAGE = Path("assets/zh_cner_tbac")
@@ -24,6 +23,9 @@ MSRA_TRAIN_SENTENCES = 50_658
 DEV_BLOCK_SENTENCES, BLOCKS_PER_DEV_BLOCK = 100, 20
 
 Splits = dict[str, list[LabelledText]]
+
+# Published scores count a broken tag sequence as an entity.
+read_as_conlleval = partial(read_columns, keep_broken=True)
 
 
 @dataclass
@@ -40,8 +42,8 @@ class Corpus:
 
 def _read_msra() -> Splits:
     archive, test = DOWNLOADS / "msra/dh_msra.zip", DOWNLOADS / "msra/testright1.txt"
-    lines = split_lines(zipfile.Path(archive, "dh_msra.txt").read_text(encoding="utf-8"))
-    train = list(islice(read_columns(lines, str(archive)), MSRA_TRAIN_SENTENCES))
+    source = Source(archive, zipfile.Path(archive, "dh_msra.txt").read_bytes())
+    train = read_as_conlleval(source)[:MSRA_TRAIN_SENTENCES]
     dev = [
         sentence
         for index, sentence in enumerate(train)
@@ -51,13 +53,13 @@ def _read_msra() -> Splits:
     return {
         "train": [sentence for sentence in train if sentence.text not in dev_texts],
         "dev": dev,
-        "test": list(read_inline(read_lines(test), str(test))),
+        "test": list(read_inline(Source.open(test))),
     }
 
 
 def _read_splits(reader: Callable, pattern: Path) -> Splits:
     paths = {split: str(pattern).format(split) for split in SPLITS}
-    return {split: list(reader(read_lines(Path(path)), path)) for split, path in paths.items()}
+    return {split: list(reader(Source.open(Path(path)))) for split, path in paths.items()}
 
 
 NO_TERMS = "none stated: treat as research use"
@@ -71,7 +73,7 @@ CORPORA = {
         steps=15_000,
     ),
     "resume": Corpus(
-        partial(_read_splits, read_columns, DOWNLOADS / "resume/{}.char.bmes"),
+        partial(_read_splits, read_as_conlleval, DOWNLOADS / "resume/{}.char.bmes"),
         title="Resume",
         author="Zhang and Yang, ACL 2018",
         url="https://github.com/jiesutd/LatticeLSTM",
@@ -79,7 +81,7 @@ CORPORA = {
         steps=2000,
     ),
     "weibo": Corpus(
-        partial(_read_splits, read_columns, DOWNLOADS / "weibo/weiboNER_2nd_conll.{}"),
+        partial(_read_splits, read_as_conlleval, DOWNLOADS / "weibo/weiboNER_2nd_conll.{}"),
         title="Weibo NER",
         author="Peng and Dredze 2015, revised by He and Sun 2017",
         url="https://github.com/hltcoe/golden-horse",

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import srsly
 
-from spacy_cner.corpus.inline import read_inline
-from spacy_cner.files import read_lines
+from spacy_cner.corpus.read import read_corpus
 
 ROOT = Path(__file__).parent.parent
 (SHIPPED,) = ROOT.glob("assets/zh_cner_tbac/zh_cner_tbac/zh_cner_tbac-*")
@@ -16,7 +15,7 @@ ENTITIES = [("王建国", "PER"), ("上海", "LOC"), ("北京", "LOC"), ("清华
 
 
 def sample(split):
-    return list(read_inline(read_lines(ROOT / f"scripts/sample/{split}.txt"), split))
+    return read_corpus(ROOT / f"scripts/sample/{split}.txt").texts
 
 
 def scored(doc):

@@ -3,6 +3,7 @@
 import typer
 
 from .annotate import annotate
+from .convert import convert
 from .errors import with_short_errors
 from .export import export
 
@@ -12,5 +13,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (annotate, export):
+for command in (annotate, convert, export):
     app.command()(with_short_errors(command))

@@ -1,24 +1,108 @@
-"""MSRA's inline format: a sentence a line, as `chunk/tag` parted by spaces."""
+"""`chunk/tag` parted by spaces, a document a line: MSRA's format, and People's Daily's."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 
-from ..annotation import LabelledText, Mention
+from ..annotation import LabelledText, Mention, label_text
+from .source import Source, quoted
+from .tags import OUTSIDE, parse_tag
+from .words import join_words
 
-LABELS = {"nr": "PER", "ns": "LOC", "nt": "ORG", "o": None}
+LABELS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
+COMMON_PARTS_OF_SPEECH = ("n", "v", "w", "u", "p", "d", "m", "r", "a", "c")
+TWO_CHARACTER_SURNAMES = re.compile(
+    "欧阳|司马|诸葛|司徒|司空|上官|南宫|令狐|皇甫|夏侯|东方|尉迟|公孙|慕容|长孙|宇文|端木|轩辕|"
+    "西门|独孤|呼延|申屠|钟离|闻人|澹台|淳于|太史|濮阳|赫连|万俟|拓跋|完颜|鲜于"
+)
+SAMPLE_LINES = 1000
+_TAG = re.compile(r"/([A-Za-z][\w.-]*)(?=[\s\]]|$)", re.ASCII)
+_FIELD = re.compile(r"[^ \t]+")
+_CHUNK = re.compile(r"(.+)/([A-Za-z][\w.-]*)", re.ASCII)
+_WORD = re.compile(r"(\[{0,8})(.+?)/([A-Za-z]+[0-9]?)((?:\]/?[A-Za-z]+[0-9]?){0,8})")
+_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}(/m)?")
 
 
-def read_inline(lines: Iterable[str], name: str) -> Iterator[LabelledText]:
-    for number, line in enumerate(lines, start=1):
-        text, mentions = "", []
-        for field in line.split():
-            chunk, _, tag = field.rpartition("/")
-            if not chunk or tag.lower() not in LABELS:
-                raise ValueError(
-                    f"{name}, line {number}: expected text that ends in /nr, /ns, /nt or /o, "
-                    f"not {field[-40:]!r}."
-                )
-            if label := LABELS[tag.lower()]:
-                mentions.append(Mention(len(text), len(text) + len(chunk), label))
-            text += chunk
-        if text:
-            yield LabelledText(text, mentions)
+def is_inline(lines: Iterable[str]) -> bool:
+    """Whether at least half of the lines end in a tag."""
+    lasts = [line.split()[-1] for line in lines]
+    tagged = [last for last in lasts if _CHUNK.fullmatch(last) or _WORD.fullmatch(last)]
+    return bool(tagged) and 2 * len(tagged) >= len(lasts)
+
+
+def read_inline(source: Source) -> Iterator[LabelledText]:
+    sample = islice(source.filled_lines(), SAMPLE_LINES)
+    tags = Counter(tag.lower() for _, line in sample for tag in _TAG.findall(line))
+    if sum(tag[1:2] in ("-", "_") and parse_tag(tag) not in (None, OUTSIDE) for tag in tags) > 1:
+        raise source.error(None, "tags such as B-PER need a token a line. Write them as columns.")
+    has_every_word = sum(tags[tag] for tag in COMMON_PARTS_OF_SPEECH) >= tags["o"]
+    read_line = _read_words if has_every_word else _read_chunks
+    for number, line in source.filled_lines():
+        if not _TAG.search(line):
+            source.note(number, f"skipped {quoted(line)}, which has no tag")
+        elif (labelled := read_line(line, number, source)).text:
+            yield labelled
+
+
+def _read_chunks(line: str, number: int, source: Source) -> LabelledText:
+    """MSRA: a chunk is an entity, or all that lies between two. It may have spaces in it."""
+    chunks, mentions, length = [], [], 0
+    start = None  # of the chunk, in the line
+    for field in _FIELD.finditer(line.rstrip()):
+        start = field.start() if start is None else start
+        if match := _CHUNK.fullmatch(field[0]):
+            chunk, tag = line[start : field.start()] + match[1], match[2]
+            if tag.lower() != "o":
+                mentions.append(Mention(length, length + len(chunk), LABELS.get(tag.lower(), tag)))
+            chunks.append(chunk)
+            length, start = length + len(chunk), None
+    if start is not None:
+        chunks.append(line[start:].rstrip())
+        source.lose(number, f"{quoted(chunks[-1])} has no tag, and was taken as /o")
+    return LabelledText("".join(chunks), mentions)
+
+
+def _read_words(line: str, number: int, source: Source) -> LabelledText:
+    """People's Daily: each word has its part of speech, and brackets make compounds."""
+    fields = line.split()
+    words: list[str] = []
+    tags, opened, spans = [], [], []
+    for field in fields[1:] if _LINE_ID.fullmatch(fields[0]) else fields:
+        match = _WORD.fullmatch(field)
+        if not match:
+            source.lose(number, f"{quoted(field)} has no tag, and was taken as no entity")
+        brackets, word, tag, closings = match.groups() if match else ("", field, "", "")
+        opened += [len(words)] * len(brackets)
+        words.append(word)
+        tags.append(tag.lower())
+        for closing in closings.lower().replace("/", "").split("]")[1:]:
+            if opened:
+                spans.append((opened.pop(), len(words), closing))
+            else:
+                source.lose(number, f"{quoted(field)} closes a compound that was never opened")
+    for first in opened:
+        source.lose(number, f"the compound that starts at {quoted(words[first])} is never closed")
+    spans += [(index, index + 1, tag) for index, tag in enumerate(tags) if tag[:2] in ("ns", "nt")]
+    spans += [(first, last, "nr") for first, last in _find_people(words, tags)]
+    text, starts, ends = join_words(words)
+    # Later editions refine the tags: ntc is a company, nsf a foreign place.
+    labelled = [(first, last, LABELS[tag[:2]]) for first, last, tag in spans if tag[:2] in LABELS]
+    return label_text(text, [Mention(starts[i], ends[j - 1], label) for i, j, label in labelled])
+
+
+def _find_people(words: list[str], tags: list[str]) -> Iterator[tuple[int, int]]:
+    """A surname and a given name are two words, and in a list nothing parts the people."""
+    for is_name, run in groupby(range(len(words)), key=lambda index: tags[index][:2] == "nr"):
+        if not is_name:
+            continue
+        places = list(run)
+        first, end = places[0], places[-1] + 1
+        if [len(word) for word in words[first:end]] == [1, 1, 2]:  # a husband's surname first
+            yield first, end
+            continue
+        while first < end:
+            is_surname = len(words[first]) == 1 or TWO_CHARACTER_SURNAMES.fullmatch(words[first])
+            size = 2 if first + 1 < end and (is_surname or tags[first + 1] == "nrg") else 1
+            yield first, first + size
+            first += size

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ..annotation import LabelledText
 
+NOTES_SHOWN = 100
+
 
 class Problem(NamedTuple):
     file: str
@@ -40,7 +42,9 @@ class Corpus:
         lines += [f"  {count:>{width},}  {label}" for label, count in counts.most_common()]
         if self.notes:
             lines += [f"{count_of(len(self.notes), 'note')}:"]
-            lines += [f"  {note}" for note in self.notes]
+            lines += [f"  {note}" for note in self.notes[:NOTES_SHOWN]]
+            if len(self.notes) > NOTES_SHOWN:
+                lines += [f"  and {len(self.notes) - NOTES_SHOWN:,} more"]
         if self.problems:
             lines += [f"{count_of(len(self.problems), 'span')} not kept:"]
             lines += [f"  {problem}" for problem in self.problems]

@@ -1,0 +1,112 @@
+"""JSON records of a text and its spans: ours, CLUENER's, CMeEE's, doccano's, Prodigy's, and
+the many that differ from those only in their key names."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy
+
+from ..annotation import LabelledText
+from ..arrays import runs
+from .records import TEXT_KEYS, Record
+from .result import count_of
+from .source import Source, quoted
+from .spans import list_spans, read_span
+from .validation import Counting, Draft, depends_on_units, validate
+
+SPANS_KEYS = (
+    *("ents", "spans", "entities", "entity", "entity_list", "entity_mentions", "mentions"),
+    *("label", "labels", "annotations", "annotation", "ner", "tags"),
+)
+COUNTING = {
+    "cluener": Counting(inclusive=True),
+    "cmeee": Counting(inclusive=True),
+    "doccano": Counting(utf16=True),
+}
+PRODIGY_ANSWERS = ("accept", "reject", "ignore")
+
+
+def recognise_records(records: Sequence[Record]) -> str:
+    if any(record.fields.get("answer") in PRODIGY_ANSWERS for record in records):
+        return "prodigy"
+    for record in records:
+        key = _find_spans_key(record)
+        match key and record.fields[key]:
+            case dict():
+                return "cluener"
+            case [{"start_idx": _}, *_]:
+                return "cmeee"
+            case [{"start_offset": _}, *_]:
+                return "doccano"
+            case [[int(), int(), str()], *_] if key in ("label", "labels") or (
+                key == "entities" and "id" in record.fields
+            ):
+                return "doccano"
+            case [_, *_]:
+                break
+    return "spans"
+
+
+def read_span_records(records: Sequence[Record], source: Source, format: str) -> list[LabelledText]:
+    if format == "prodigy":
+        return list(_read_prodigy(records, source))
+    drafts = [_read_record(record, source) for record in records]
+    if format in ("doccano", "spans") and (unsure := list(filter(depends_on_units, drafts))):
+        width, other = ("2 units", "spans") if format == "doccano" else ("1 character", "doccano")
+        source.note(
+            unsure[0].line,
+            f"an emoji or a rare character before a span was counted as {width}, in "
+            f"{count_of(len(unsure), 'document')}; --format {other} counts the other way",
+        )
+    return list(validate(drafts, source, COUNTING.get(format, Counting())))
+
+
+def _read_prodigy(records: Sequence[Record], source: Source) -> Iterator[LabelledText]:
+    accepted = [record for record in records if record.fields.get("answer") == "accept"]
+    if skipped := len(records) - len(accepted):
+        source.note(None, f"skipped {count_of(skipped, 'task')} whose answer is not 'accept'")
+    texts = validate([_read_record(record, source) for record in accepted], source, Counting())
+    for record, text in zip(accepted, texts, strict=True):
+        if record.fields.get("_view_id") == "ner":  # yes or no to one span, and not to the rest
+            unasked = numpy.ones(len(text.text), dtype=bool)
+            for start, end, _ in text.all_mentions:
+                unasked[start:end] = False
+            text = text._replace(unlabelled=[(start, end) for start, end in runs(unasked).tolist()])
+        yield text
+
+
+def _read_record(record: Record, source: Source) -> Draft:
+    texts = (record.fields.get(key) for key in TEXT_KEYS)
+    text = next((text for text in texts if isinstance(text, str)), None)
+    if text is None:
+        raise source.error(
+            record.line,
+            f"{record.name}expected the text as a string under 'text', but the keys are "
+            f"{quoted(', '.join(record.fields))}. Rename its key.",
+        )
+    key = _find_spans_key(record)
+    return make_draft(text, list_spans(record.fields[key]) if key else (), record, source)
+
+
+def make_draft(text: str, spans: Iterable[Any], record: Record, source: Source) -> Draft:
+    claims = []
+    for span in spans:
+        claims += (found := read_span(span, text))
+        if not found:
+            shown = quoted(json.dumps(span, ensure_ascii=False))
+            source.lose(record.line, f"{record.name}{shown} lacks a start, an end or a label")
+    return Draft(text, claims, record.line, record.name)
+
+
+def _find_spans_key(record: Record) -> str | None:
+    """Ours wins even if it is empty: the others are then fields of the annotated input."""
+    for key in SPANS_KEYS:
+        match record.fields.get(key):
+            case list() if key == "ents":
+                return key
+            case [*spans] if any(isinstance(span, dict | list) for span in spans):
+                return key
+            case dict(labels) if any(isinstance(each, dict | list) for each in labels.values()):
+                return key
+    return None
