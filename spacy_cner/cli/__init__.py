@@ -5,7 +5,9 @@ import typer
 from .annotate import annotate
 from .convert import convert
 from .errors import with_short_errors
+from .evaluate import evaluate
 from .export import export
+from .report import report
 
 app = typer.Typer(
     help="Chinese named-entity recognition for spaCy.",
@@ -13,5 +15,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (annotate, convert, export):
+for command in (annotate, report, convert, evaluate, export):
     app.command()(with_short_errors(command))

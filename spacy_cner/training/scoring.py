@@ -71,6 +71,11 @@ def align(spans: Iterable[Span], text: str, reference: str) -> list[Mention]:
         [i for i, character in enumerate(each) if not character.isspace()]
         for each in (text, reference)
     )
+    if len(ours) != len(theirs):
+        raise ValueError(
+            f"The pipeline changed the text {reference[:20]!r} in more than its white space, "
+            "so the offsets cannot be compared. Use a tokenizer that keeps the text."
+        )
     bounds = ((bisect_left(ours, start), bisect_left(ours, end)) for start, end, _ in mentions)
     return [
         Mention(theirs[first], theirs[end - 1] + 1, mention.label)

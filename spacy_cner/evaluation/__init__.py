@@ -1,0 +1,1 @@
+"""Scoring any spaCy pipeline against labelled texts."""
