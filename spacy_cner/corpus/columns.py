@@ -1,10 +1,10 @@
 """Files with a character or a word on each line, and its tag."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import groupby
+from typing import NamedTuple, cast
 
 from ..annotation import LabelledText, Mention, label_text
 from .layout import WHITE_SPACE, Layout, Row, find_layout, split_cells, unquote
@@ -15,16 +15,28 @@ from .words import find_words, join_words
 # With more rows than this share that have no tag, the file has been misunderstood.
 MAX_UNTAGGED_SHARE = 0.05
 EXPECTED = "a token and a tag such as O or B-PER"
-_METADATA = re.compile(r"# *([\w .]+?) += (.*)")
+_METADATA = re.compile(r"# ?([\w.]+(?: [\w.]+)?) = (.*)")
+_MISTYPED_TAG = re.compile(r"\W[A-Za-z][-_]\w+\W*$")
 
 
-@dataclass
-class _Block:
-    """The lines between two blank ones."""
+class _Comment(NamedTuple):
+    text: str | None  # the sentence, if this is a `# text = ` comment
 
-    rows: list[Row] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    text: str | None = None  # from a `# text = ` comment
+
+class _Untagged(NamedTuple):
+    row: Row  # tagged O
+    line: str
+
+
+_Content = Row | _Comment | _Untagged | None  # None ends a sentence
+
+
+class _Block(NamedTuple):
+    """The rows between two blank lines."""
+
+    rows: list[Row]
+    lines: Sequence[int]
+    text: str | None
 
 
 def read_columns(source: Source, *, keep_broken: bool = False) -> list[LabelledText]:
@@ -67,7 +79,7 @@ def _read_sentence(
     found = [
         (chunk, Mention(starts[chunk.start], ends[chunk.end - 1], chunk.label), line)
         for layer in range(len(layout.tag_columns))
-        for chunk in find_chunks([row.tags[layer] if row.tags else OUTSIDE for row in block.rows])
+        for chunk in find_chunks([row.tags[layer] for row in block.rows])
         for line in [block.lines[chunk.start]]
     ]
     if len({mention for _, mention, _ in found}) < len(found):
@@ -81,30 +93,54 @@ def _read_sentence(
 
 
 def _read_blocks(source: Source, layout: Layout) -> Iterator[_Block]:
-    read_line = cache(lambda line: _read_line(line, layout))  # most lines occur many times
-    block, n_rows = _Block(), 0
-    untagged: list[tuple[int, str]] = []  # within sentences
-    pending: list[tuple[int, str]] = []  # in this block
-    for number, line in enumerate(chain(source.lines(), [""]), start=1):
-        content = read_line(line)
-        if isinstance(content, Row):
-            if not content.tags:
-                pending.append((number, line))
-            elif not n_rows and pending:
-                _skip(pending, source)  # a title or a header
-                block, pending = _Block(text=block.text), []
-            n_rows += bool(content.tags)
-            block.rows.append(content)
-            block.lines.append(number)
-        elif content is not None:
-            block.text = content or block.text
-        elif block.rows:
-            if len(pending) == len(block.rows):
-                _skip(pending, source)
-            else:
-                untagged += pending
-                yield block
-            block, pending = _Block(), []
+    read_line = cache(partial(_read_line, layout))  # most lines occur many times
+    untagged: list[tuple[int, str]] = []
+    start, n_rows = 1, 0
+    for is_block, group in groupby(map(read_line, source.lines()), key=bool):
+        contents = list(group)
+        numbers, start = range(start, start + len(contents)), start + len(contents)
+        if not is_block:
+            continue
+        if set(map(type, contents)) == {Row}:
+            block = _Block(cast(list[Row], contents), numbers, None)
+        else:
+            block = _sort_out(zip(numbers, contents, strict=True), not n_rows, untagged, source)
+        if block.rows:
+            n_rows += len(block.rows)
+            yield block
+    _report_untagged(untagged, n_rows, source)
+
+
+def _sort_out(
+    contents: Iterable[tuple[int, _Content]],
+    is_first: bool,
+    untagged: list[tuple[int, str]],
+    source: Source,
+) -> _Block:
+    """A block with more than rows in it. A line with no tag is a title or a header if it opens
+    the file or has no row for company. Otherwise it is a token, and is added to `untagged`."""
+    contents = list(contents)
+    has_rows = any(isinstance(content, Row) for _, content in contents)
+    rows: list[Row] = []
+    numbers, text = [], None
+    for number, content in contents:
+        if isinstance(content, _Comment):
+            text = content.text or text
+            continue
+        if isinstance(content, _Untagged):
+            is_header = is_first and not rows and not _MISTYPED_TAG.search(content.line)
+            if is_header or not has_rows:
+                source.note(number, f"skipped {quoted(content.line)}, which has no tag")
+                continue
+            untagged.append((number, content.line))
+            content = content.row
+        if content:
+            rows.append(content)
+            numbers.append(number)
+    return _Block(rows, numbers, text)
+
+
+def _report_untagged(untagged: list[tuple[int, str]], n_rows: int, source: Source) -> None:
     if len(untagged) > MAX_UNTAGGED_SHARE * n_rows:
         number, line = untagged[0]
         raise source.error(number, f"expected {EXPECTED}, not {quoted(line)}. Correct the line.")
@@ -112,20 +148,16 @@ def _read_blocks(source: Source, layout: Layout) -> Iterator[_Block]:
         source.lose(number, f"{quoted(line)} has no tag that can be read, and was taken as O")
 
 
-def _skip(lines: list[tuple[int, str]], source: Source) -> None:
-    for number, line in lines:
-        source.note(number, f"skipped {quoted(line)}, which has no tag")
-
-
-def _read_line(line: str, layout: Layout) -> Row | str | None:
-    """A row; or the text that a comment gives, if any; or None, which ends a sentence."""
+def _read_line(layout: Layout, line: str) -> _Content:
     cells = split_cells(line, layout.delimiter)
     if not cells or "-DOCSTART-" in cells:
         return None
+    row = layout.read_row(line)
     if cells[0].startswith("#"):
         whole = line.rstrip("\t") if layout.delimiter == WHITE_SPACE else cells[0]
-        if metadata := _METADATA.fullmatch(unquote([whole])[0]):
-            return metadata[2] if metadata[1] == "text" else ""
-    row = layout.read_row(line)
-    is_comment = cells[0].startswith("#") and (not row.tags or row.token.startswith("# "))
-    return "" if is_comment else row
+        metadata = _METADATA.fullmatch(unquote([whole])[0])
+        if metadata or not row.tags or row.token.startswith("# "):
+            return _Comment(metadata[2] if metadata and metadata[1] == "text" else None)
+    return (
+        row if row.tags else _Untagged(Row(row.token, (OUTSIDE,) * len(layout.tag_columns)), line)
+    )

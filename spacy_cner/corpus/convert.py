@@ -31,8 +31,13 @@ def name_outputs(output: Path, shares: Sequence[float], *, given: Path, force: b
     """`output` or, with a split, a file beside it for each part. Each is checked to be free."""
     if output.suffix != ".spacy":
         raise ValueError(f"The output must be a file whose name ends in .spacy, not {output}.")
-    parts = [output.with_suffix(f".{part}.spacy") for part in PARTS[: len(shares) + 1]]
-    paths = parts if shares else [output]
+    parts = [output.with_suffix(f".{part}.spacy") for part in PARTS]
+    paths = parts[: len(shares) + 1] if shares else [output]
+    if len(shares) == 1 and parts[-1].exists():
+        raise FileExistsError(
+            f"{parts[-1]} is from another split, and the new train part may have its documents. "
+            "Delete it, or choose another output."
+        )
     for path in paths:
         if path.exists() and not path.is_file():
             raise ValueError(f"{path} is not a file. Choose another output.")

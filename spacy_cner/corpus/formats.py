@@ -47,7 +47,8 @@ def _recognise(source: Source) -> str | None:
     if source.data.startswith(ZLIB_HEADER) or source.path.suffix.lower() == ".spacy":
         return "spacy"
     sample = [line for _, line in islice(source.filled_lines(), SAMPLE_LINES)]
-    if any(map(is_json, [source.text, *sample[:5]])):
+    # JSON under a title or a code fence is refused as JSON, which names the line to delete.
+    if any(is_json("\n".join(sample[start : start + 3])) for start in range(3)):
         return None
     if is_brat(source):
         return "brat"

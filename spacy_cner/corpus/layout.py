@@ -9,8 +9,9 @@ from typing import NamedTuple
 from .tags import OUTSIDE, Tag, parse_tag
 
 WHITE_SPACE = "\t"  # as a delimiter: tabs or, in a line that has none, spaces
-DELIMITERS = (WHITE_SPACE, ",", ";", "|")
+DELIMITERS = (",", ";", "|", WHITE_SPACE)  # white space last, as it also fits "王, B-PER"
 SAMPLE_LINES = 1000
+NEARLY_ALL = 0.9
 MAX_ROW_CHARACTERS = 10_000
 PHRASE_LABELS = {"NP", "VP"}  # of CoNLL's column of syntactic chunks
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
@@ -47,6 +48,7 @@ class Layout(NamedTuple):
             if token or not any(pieces):
                 joint = self.delimiter if self.delimiter in line else " "
                 token = joint.join(filter(None, pieces) if token else pieces)
+        token = token.removeprefix("\ufeff") or token  # where two files were joined
         if self.has_positions:
             token = token[:1] + token[1:].rstrip("0123456789")
         return Row(token or " ", tags)
@@ -92,7 +94,8 @@ def find_layout(lines: Iterable[str]) -> Layout | None:
     """None if too few of the lines have a token and a tag."""
     counts = Counter(lines)
     sample = counts.most_common(SAMPLE_LINES)
-    delimiter = max(DELIMITERS, key=lambda each: _count_tagged(_split_rows(sample, each)))
+    fits = {each: _count_tagged(_split_rows(sample, each)) for each in DELIMITERS}
+    delimiter = next(each for each in DELIMITERS if fits[each] >= NEARLY_ALL * max(fits.values()))
     rows = _split_rows(counts.items(), delimiter)
     tagged = [(cells, count) for cells, count in rows if _has_tag(cells)]
     n_rows = sum(count for cells, count in rows if not cells[0].startswith("#"))
@@ -113,7 +116,7 @@ def find_layout(lines: Iterable[str]) -> Layout | None:
         return None
     token_column = max(others, key=lambda index: _rank_as_tokens(columns[index]))
     tokens = columns[token_column]
-    has_positions = _share(tokens, filter(_WITH_POSITION.fullmatch, tokens)) > 0.9
+    has_positions = _share(tokens, filter(_WITH_POSITION.fullmatch, tokens)) > NEARLY_ALL
     return Layout(delimiter, width, token_column, tag_columns, has_positions)
 
 

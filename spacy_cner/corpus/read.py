@@ -1,6 +1,7 @@
 """Reading annotations from a file or a folder, in any of the formats."""
 
 from pathlib import Path
+from unicodedata import normalize
 
 from ..tokenizer import MAX_LENGTH
 from .formats import FORMATS, read_source
@@ -22,7 +23,10 @@ def read_corpus(path: Path, *, format: str | None = None, encoding: str | None =
     files, corpus.notes = _find_files(path, format)
     for file in files:
         source = Source.open(file, encoding)
-        found, texts = read_source(source, format)
+        try:
+            found, texts = read_source(source, format)
+        except RecursionError:
+            raise source.error(None, "its JSON nests too deeply. Export it again.") from None
         if any(len(text.text) > MAX_LENGTH for text in texts):
             raise source.error(None, f"a document has over {MAX_LENGTH:,} characters. Split it.")
         formats.add(found)
@@ -31,6 +35,7 @@ def read_corpus(path: Path, *, format: str | None = None, encoding: str | None =
         corpus.notes += sorted(source.notes, key=lambda note: note.line or 0)
     corpus.format = ", ".join(sorted(formats))
     _refuse_empty(corpus)
+    _note_similar_labels(corpus)
     return corpus
 
 
@@ -40,7 +45,9 @@ def _find_files(path: Path, format: str | None) -> tuple[list[Path], list[Proble
         raise FileNotFoundError(f"{path} does not exist. Give an annotation file or a brat folder.")
     if not path.is_dir():
         annotations = path.with_suffix(".ann")
-        is_brat_text = path.suffix == ".txt" and format in (None, "brat") and annotations.is_file()
+        is_brat_text = (
+            path.suffix.lower() == ".txt" and format in (None, "brat") and annotations.is_file()
+        )
         return [annotations if is_brat_text else path], []
     files = sorted(
         file
@@ -55,6 +62,16 @@ def _find_files(path: Path, format: str | None) -> tuple[list[Path], list[Proble
             reason = f"not read: it is no {suffix} file, nor the text of one"
             return chosen, [Problem(str(file), None, reason) for file in others]
     raise ValueError(f"{path} is a folder with no .ann, .spacy or .jsonl files. Name one file.")
+
+
+def _note_similar_labels(corpus: Corpus) -> None:
+    """They are not merged: a scheme may mean something by the difference."""
+    commonest: dict[str, str] = {}
+    for label, _ in corpus.count_labels().most_common():
+        usual = commonest.setdefault(normalize("NFKC", label).casefold().rstrip(".。"), label)
+        if usual != label:
+            reason = f"{label} and {usual} are two labels; convert's --rename can make them one"
+            corpus.notes.insert(0, Problem(corpus.name, None, reason))
 
 
 def _refuse_empty(corpus: Corpus) -> None:

@@ -75,10 +75,8 @@ def _read_values(source: Source) -> Iterator[tuple[Any, int]]:
                 f"this record is not valid JSON: {error.msg.removesuffix(' at')} at line "
                 f"{error.lineno}, column {error.colno}. Correct it, or export the file again.",
             ) from None
-        except (RecursionError, ValueError):
-            raise source.error(
-                line, "this record nests too deeply, or has a huge number."
-            ) from None
+        except ValueError:
+            raise source.error(line, "a number in this record is too long. Quote it.") from None
         yield value, line
     if in_array:
         raise source.error(line, "the file ends before its array does. Export or copy it again.")

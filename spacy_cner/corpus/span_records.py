@@ -9,7 +9,7 @@ import numpy
 
 from ..annotation import LabelledText
 from ..arrays import runs
-from .records import TEXT_KEYS, Record
+from .records import TEXT_KEYS, Record, lower_keys
 from .result import count_of
 from .source import Source, quoted
 from .spans import list_spans, read_span
@@ -35,9 +35,9 @@ def recognise_records(records: Sequence[Record]) -> str:
         match key and record.fields[key]:
             case dict():
                 return "cluener"
-            case [{"start_idx": _}, *_]:
+            case [dict(span), *_] if "start_idx" in lower_keys(span):
                 return "cmeee"
-            case [{"start_offset": _}, *_]:
+            case [dict(span), *_] if "start_offset" in lower_keys(span):
                 return "doccano"
             case [[int(), int(), str()], *_] if key in ("label", "labels") or (
                 key == "entities" and "id" in record.fields
@@ -52,6 +52,17 @@ def read_span_records(records: Sequence[Record], source: Source, format: str) ->
     if format == "prodigy":
         return list(_read_prodigy(records, source))
     drafts = [_read_record(record, source) for record in records]
+    if records and not any(map(_find_spans_key, records)):
+        source.note(records[0].line, f"no spans under any of the keys {_list_keys(records[0])}")
+    _note_assumptions(drafts, source, format)
+    return list(validate(drafts, source, COUNTING.get(format, Counting())))
+
+
+def _note_assumptions(drafts: list[Draft], source: Source, format: str) -> None:
+    """With no quotes, only the format says how to count, and others use the same keys."""
+    is_unquoted = any(claim.quote is None for draft in drafts for claim in draft.claims)
+    if format in ("cluener", "cmeee") and is_unquoted:
+        source.note(None, f"{format} has inclusive ends; for exclusive ones, give --format spans")
     if format in ("doccano", "spans") and (unsure := list(filter(depends_on_units, drafts))):
         width, other = ("2 units", "spans") if format == "doccano" else ("1 character", "doccano")
         source.note(
@@ -59,7 +70,6 @@ def read_span_records(records: Sequence[Record], source: Source, format: str) ->
             f"an emoji or a rare character before a span was counted as {width}, in "
             f"{count_of(len(unsure), 'document')}; --format {other} counts the other way",
         )
-    return list(validate(drafts, source, COUNTING.get(format, Counting())))
 
 
 def _read_prodigy(records: Sequence[Record], source: Source) -> Iterator[LabelledText]:
@@ -82,11 +92,15 @@ def _read_record(record: Record, source: Source) -> Draft:
     if text is None:
         raise source.error(
             record.line,
-            f"{record.name}expected the text as a string under 'text', but the keys are "
-            f"{quoted(', '.join(record.fields))}. Rename its key.",
+            f"{record.name}expected the text, as one string, under 'text'. "
+            f"Correct the record, whose keys are {_list_keys(record)}.",
         )
     key = _find_spans_key(record)
     return make_draft(text, list_spans(record.fields[key]) if key else (), record, source)
+
+
+def _list_keys(record: Record) -> str:
+    return quoted(", ".join(record.fields))
 
 
 def make_draft(text: str, spans: Iterable[Any], record: Record, source: Source) -> Draft:

@@ -21,6 +21,8 @@ def lines(rows):
         BIO.replace(" ", "\t", 3),
         BIO.replace(" ", "\t\t", 1).replace(" ", "\t"),
         BIO.replace(" ", " -X- _ "),
+        BIO.replace(" ", ", "),
+        BIO.replace("好", "\ufeff好"),
         "|王 B-PER|芳 E-PER|在 O|京 S-LOC|沪 S-LOC|3 O|天 O| ||好 O|",
         "王 B_PER|芳 L_PER|在 O|京 U_LOC|沪 U_LOC|3 O|天 O||好 O",
         "王 B-PER|芳 E-PER|在 O|京 B-LOC|沪 B-LOC|3 O|天 O||好 O",
@@ -98,8 +100,8 @@ def test_broken_sequences_are_listed(read, show, tmp_path):
 
 
 def test_a_bad_tag_is_listed_and_many_are_refused(read, show):
-    corpus = read(lines("京 B-LOC|王 X-PER" + "|好 O" * 30))
-    assert show(corpus) == {"京王" + "好" * 30: "京:LOC"}
-    assert [problem.line for problem in corpus.problems] == [2]
+    corpus = read(lines("王 X-PER|京 B-LOC" + "|好 O" * 30))
+    assert show(corpus) == {"王京" + "好" * 30: "京:LOC"}
+    assert [problem.line for problem in corpus.problems] == [1]
     with pytest.raises(ValueError, match=r"data, line 2: expected a token and a tag.*X-PER"):
         read(lines("京 B-LOC|王 X-PER|好 O"))

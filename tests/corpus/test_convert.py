@@ -73,6 +73,7 @@ def test_copies_stay_on_one_side(strings, share, seed):
     [
         ("in.json -o old.dev.spacy", "add --force"),
         ("in.json -o old.spacy --split 0.1", "old.dev.spacy exists"),
+        ("in.json -o older.spacy --split 0.1 --force", "from another split"),
         ("old.dev.spacy -o old.dev.spacy --force", "also the input"),
         ("in.json -o in.json --force", "ends in .spacy"),
         ("in.json -o out.spacy --split 10", "such as 0.1"),
@@ -85,6 +86,7 @@ def test_copies_stay_on_one_side(strings, share, seed):
 )
 def test_a_refusal_writes_nothing(convert, tmp_path, words, message):
     (tmp_path / "old.dev.spacy").write_text("kept")
+    (tmp_path / "older.test.spacy").write_text("kept")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     result = convert(words)
     assert result.exit_code == 1 and message in result.output

@@ -21,9 +21,11 @@ from spacy_cner.corpus.read import read_corpus
         ("\n今天天气很好。", "line 2: expected a token and a tag"),
         ('{"text": "好"}\n{"text": "好', "line 2: this record is not valid JSON"),
         ('[{"text": "好"},\n{"text": "好"}', "line 2: the file ends before its array does"),
-        ('{"tokens": ["好"], "tags": ["O"]}', "line 1: expected the text .* 'tokens, tags'"),
+        ('{"tokens": ["好"], "tags": ["O"]}', "line 1: expected the text.* 'tokens, tags'"),
         ('{"text": "好"}\n7', "line 2: expected a JSON object"),
         pytest.param('{"a":' + "[" * 100_000, "nests too deeply", id="deep"),
+        ('```json\n[\n{\n"text": "好"}]', "line 1: this record is not valid JSON"),
+        ('{"text": "好", "found": [[0, 1, "X"]]}', "(.|\n)*no spans under .* 'text, found'"),
         (b"PK\x03\x04", "Unpack it"),
         (b"\x78\x9c123", "not a whole .spacy file"),
     ],
@@ -40,6 +42,10 @@ def test_format_overrides(read, show):
     with pytest.raises(ValueError, match="Choose from brat, cluener"):
         read(records, format="xml")
     assert all(format in FORMAT_HELP for format in FORMATS)
+
+
+def test_labels_that_differ_in_case_are_pointed_out(read):
+    assert "loc and LOC are two labels" in read("京 B-LOC\n沪 B-LOC\n津 B-loc").summary()
 
 
 def test_lines_are_whole_across_blocks(read, monkeypatch):

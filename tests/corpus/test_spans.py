@@ -10,7 +10,7 @@ EXPECTED = {TEXT: "北京大学:ORG"}
     ("format", "record"),
     [
         ("cluener", {"label": {"ORG": {"北京大学": [[3, 6]]}}}),
-        ("cmeee", {"entities": [{"start_idx": 3, "end_idx": 6, "type": "ORG"}]}),
+        ("cmeee", {"entities": [{"Start_Idx": 3, "End_Idx": 6, "Type": "ORG"}]}),
         (
             "cmeee",  # its second version has exclusive ends
             {"entities": [{"start_idx": 3, "end_idx": 7, "type": "ORG", "entity": "北京大学"}]},
