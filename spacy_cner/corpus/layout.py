@@ -14,7 +14,7 @@ SAMPLE_LINES = 1000
 NEARLY_ALL = 0.9
 MAX_ROW_CHARACTERS = 10_000
 PHRASE_LABELS = {"NP", "VP"}  # of CoNLL's column of syntactic chunks
-_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _WITH_POSITION = re.compile(r".[0-9]+")
 _HAN = re.compile("[\u3400-\u9fff]")
 

@@ -36,7 +36,7 @@ def lines(rows):
         "5\t3天\tO\t-\t-||1\t好\tO\t-\t-",
         "我的标注||word,tag|" + BIO.replace(" ", ",").replace("||", "|,|"),
         "字;标签|" + BIO.replace(" ", ";") + "||合计 8 行",
-        '"王"\t"B-PER"|"芳"\t"I-PER"|"在"\t"O"|"京"\t"B-LOC"|"沪"\t"B-LOC"|3\t"O"|"天"\t"O"|\t|"好"\t"O"',
+        '"王"\t"B-PER"|"芳"\t"I-PER"|"在"\t"O"|"京"\t"B-LOC"|"沪"\t"B-LOC"|3\t"O"|"天"\t"O"|""\t""|"好"\t"O"',
     ],
 )
 def test_layouts_and_schemes(read, show, rows):
