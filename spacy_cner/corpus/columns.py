@@ -154,8 +154,9 @@ def _read_line(layout: Layout, line: str) -> _Content:
         return None
     row = layout.read_row(line)
     if cells[0].startswith("#"):
-        whole = line.rstrip("\t") if layout.delimiter == WHITE_SPACE else cells[0]
-        metadata = _METADATA.fullmatch(unquote([whole])[0])
+        whole = line.rstrip("\t")
+        is_cut_at_spaces = layout.delimiter == WHITE_SPACE and "\t" not in whole
+        metadata = _METADATA.fullmatch(unquote([whole])[0] if is_cut_at_spaces else cells[0])
         if metadata or not row.tags or row.token.startswith("# "):
             return _Comment(metadata[2] if metadata and metadata[1] == "text" else None)
     return (

@@ -80,6 +80,11 @@ def test_a_comment_gives_the_exact_text(read, show):
     assert [note.line for note in corpus.notes] == [8]
 
 
+@pytest.mark.parametrize("comment", ['"# text = 3, 京"\t', '"# text = 3, 京"\t""'])
+def test_a_comment_that_a_spreadsheet_saved(read, show, comment):
+    assert show(read(lines(comment + '|3\tO|","\tO|京\tB-LOC'))) == {"3, 京": "京:LOC"}
+
+
 def test_a_second_column_of_tags_is_nested(read, show):
     corpus = read(lines("在 O O|北京 B-ORG B-LOC|大学 I-ORG O"))
     assert show(corpus) == {"在北京大学": "北京:LOC 北京大学:ORG"}
