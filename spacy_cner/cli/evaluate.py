@@ -5,7 +5,9 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, echo
+
+from .convert import FORMAT_HELP
 
 
 def evaluate(
@@ -27,7 +29,7 @@ def evaluate(
         Path | None, Option("--json", help="Write the scores here, or with - to standard output.")
     ] = None,
     html: Annotated[Path | None, Option(help="Write a page of scores and errors here.")] = None,
-    format: Annotated[str | None, Option(help="The gold's format, as for convert.")] = None,
+    format: Annotated[str | None, Option(help=FORMAT_HELP)] = None,
     encoding: Annotated[str | None, Option(help="The gold's encoding, if known.")] = None,
     force: Annotated[bool, Option("--force", help="Overwrite the outputs.")] = False,
 ) -> None:
@@ -38,7 +40,7 @@ def evaluate(
     from ..evaluation.summary import summarize
     from ..pipelines import load_pipeline
     from ..report.evaluation_page import render_evaluation
-    from ..report.saving import check_outputs, save
+    from ..saving import check_outputs, save
 
     renames, selected = parse_renames(rename), parse_labels(labels) or None
     json_only = json_path == Path("-")
@@ -54,10 +56,14 @@ def evaluate(
         outermost=outermost,
         spans=spans,
     )
+    if corpus.problems:
+        evaluation.compared.append(
+            f"Gold spans that could not be read, and are left out: {len(corpus.problems):,}."
+        )
     scores = {"model": model, "gold": str(gold), **evaluation.scores}
-    as_json = json.dumps(scores, ensure_ascii=False, indent=2)
-    print(as_json if json_only else summarize(scores))
+    as_json = json.dumps(scores, ensure_ascii=False, indent=2).encode() + b"\n"
     if json_path:
-        save(json_path, f"{as_json}\n".encode())
+        save(json_path, as_json)
     if html:
         save(html, render_evaluation(evaluation, model=Path(model).name, gold=gold.name))
+    echo(as_json if json_only else f"{summarize(scores)}\n", nl=False)

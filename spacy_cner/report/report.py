@@ -9,10 +9,10 @@ from ..batch.outputs import read_annotated
 from ..component import Cner
 from ..corpus.result import count_of
 from ..pipelines import load_pipeline
+from ..saving import check_outputs, replacing
 from ..text.folding import Folding
 from .collection import Collection
 from .collection_page import render_collection
-from .saving import check_outputs, replacing
 from .table import write_csv, write_xlsx
 
 TABLES = {".csv": write_csv, ".xlsx": write_xlsx}

@@ -42,3 +42,10 @@ def test_files_are_written_and_not_overwritten(gold, tmp_path):
         assert refused.exit_code == 1 and message in refused.stderr
     assert evaluate(gold, "--json", scores, "--labels", "ORG", "--force").exit_code == 0
     assert list(json.loads(scores.read_bytes())["labels"]) == ["ORG"]
+
+
+def test_the_scores_say_when_some_gold_could_not_be_read(gold):
+    gold.write_text(gold.read_text().replace("[[6, 7]]", "[[6, 7], [90, 91]]"))
+    result = evaluate(gold, "--json", "-")
+    assert "left out: 1." in json.loads(result.stdout)["compared"][-1]
+    assert "gold.json, line 1" in result.stderr
