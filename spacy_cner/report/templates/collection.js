@@ -6,7 +6,7 @@ const ORDERS = {
   score: (a, b) => (a.score ?? 2) - (b.score ?? 2),
 };
 
-const hues = new Map(data.labels.map(([label], i) => [label, HUES[i % HUES.length]]));
+const hues = new Map(data.labels.toSorted().map(([label], i) => [label, HUES[i % HUES.length]]));
 const entities = data.entities.map(([number, label, key, names, mentions, nDocuments, score]) => (
   { number, label, key, names, mentions, nDocuments, score, documents: [] }
 ));
