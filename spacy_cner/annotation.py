@@ -1,6 +1,8 @@
 """Entities as character offsets, which is how everything but a Doc holds them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 Range = tuple[int, int]
@@ -10,6 +12,9 @@ class Mention(NamedTuple):
     start: int
     end: int
     label: str
+
+    def shift(self, by: int) -> "Mention":
+        return Mention(self.start + by, self.end + by, self.label)
 
 
 class Prediction(NamedTuple):
@@ -28,6 +33,30 @@ class LabelledText(NamedTuple):
     @property
     def all_mentions(self) -> list[Mention]:
         return sorted([*self.mentions, *self.nested])
+
+    def entity_stretches(self) -> list[Range]:
+        """Each entity's range, joined with those of the entities that overlap it."""
+        stretches: list[Range] = []
+        for start, end, _ in self.all_mentions:
+            if stretches and start < stretches[-1][1]:
+                start, earlier_end = stretches.pop()
+                end = max(end, earlier_end)
+            stretches.append((start, end))
+        return stretches
+
+    def slice(self, start: int, end: int) -> "LabelledText":
+        """Neither bound may lie inside an entity."""
+
+        def within(mentions: Sequence[Mention]) -> tuple[Mention, ...]:
+            first, last = (bisect_left(mentions, (bound,)) for bound in (start, end))
+            return tuple(mention.shift(-start) for mention in mentions[first:last])
+
+        gaps = self.unlabelled
+        gaps = gaps[bisect_right(gaps, start, key=itemgetter(1)) : bisect_left(gaps, (end,))]
+        unlabelled = tuple((max(a, start) - start, min(b, end) - start) for a, b in gaps)
+        return LabelledText(
+            self.text[start:end], within(self.mentions), unlabelled, within(self.nested)
+        )
 
 
 Ranked = TypeVar("Ranked", Mention, Prediction)

@@ -20,6 +20,11 @@ def ranges(starts: Ints | int, lengths: Ints) -> Ints:
     return np.arange(lengths.sum()) + (starts - starts_of(lengths)).repeat(lengths)
 
 
+def room_in(lengths: Ints) -> Ints:
+    """For each place in runs of these lengths, how many are left in its run, itself included."""
+    return lengths.cumsum().repeat(lengths) - np.arange(lengths.sum())
+
+
 def find(keys: Ints, queries: Ints) -> Ints:
     """One more than each query's index in the sorted `keys`, or 0 where it is absent."""
     if not len(keys):

@@ -1,9 +1,11 @@
 """`cner`, the one pipeline component."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from functools import partial
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Self, cast
 
 import srsly
@@ -15,19 +17,26 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from . import storage
-from .annotation import Prediction
-from .blueprint import Sizes
+from .annotation import LabelledText, Prediction, split_flat
+from .arrays import Floats, Ints
+from .blueprint import Layout
+from .decoding.pairs import decode_pairs, rank
+from .decoding.spans import decode
+from .dictionary import Dictionary
 from .documents.read import count_characters, read_gold, read_taken, read_text
 from .documents.write import write_predictions
-from .inference import InlineExecutor, Job, make_executor
-from .install import require_train_extra
+from .inference import InlineExecutor, Scoring, find_entities, make_executor
+from .install import require_extra
 from .network import Network
 from .text.batching import batch_by_size
 from .text.features import Featurizer
 from .text.sentences import choose_marks
-from .training.resources import load_character_vectors, load_lexicon
-from .training.targets import make_training_batches
-from .training.vocabulary import build_featurizer, count_marks
+from .token_vectors import TokenVectors, initialize_tok2vec
+from .training.queries import choose_queries, featurize_queries
+from .training.targets import make_passes
+from .training.vocabulary import count_marks
+
+Job = Callable[[], list[list[Prediction]]]
 
 # Below this many characters, starting threads takes longer than they save.
 THREADED_FROM = 200
@@ -68,7 +77,9 @@ class Cner(TrainablePipe):
         self.threads = threads
         self.batch_characters = batch_characters
         self.scorer = scorer
+        self.nests = self.network.blueprint.has("MRC")
         self._featurizer: Featurizer | None = None
+        self._dictionary: Dictionary | None = None
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -83,6 +94,10 @@ class Cner(TrainablePipe):
         return cast(Network, self.model.shims[0])
 
     @property
+    def tok2vec(self) -> Model | None:
+        return self.model.layers[0] if self.model.layers else None
+
+    @property
     def featurizer(self) -> Featurizer:
         if self._featurizer is None:
             raise ValueError(
@@ -91,17 +106,34 @@ class Cner(TrainablePipe):
             )
         return self._featurizer
 
+    @property
+    def names(self) -> Mapping[str, str | None]:
+        """The dictionary. Setting it replaces it; `add_names` adds to it."""
+        return MappingProxyType(self._dictionary.names if self._dictionary else {})
+
+    @names.setter
+    def names(self, names: Mapping[str, str | None]) -> None:
+        self._dictionary = Dictionary(names, self.featurizer) if names else None
+
+    def add_names(self, names: Mapping[str, str | None]) -> None:
+        """Give these names their labels, whatever the model thinks. None blocks a name."""
+        self.names = {k: v for k, v in self.names.items() if k not in names} | dict(names)
+
     # Inference
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Prediction]]:
         docs = list(docs)
-        small = sum(map(count_characters, docs)) < THREADED_FROM
+        small = sum(map(count_characters, docs)) < THREADED_FROM and "pretrained" not in self.cfg
         with InlineExecutor() if small else self._executor() as executor:
-            return self._start(docs, executor).result()
+            return self._start(docs, executor)()
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Prediction]]) -> None:
         for doc, predictions in zip(docs, scores, strict=True):
-            write_predictions(doc, [each for each in predictions if each.score >= self.threshold])
+            kept = [each for each in predictions if each.score >= self.threshold]
+            if self.nests:
+                write_predictions(doc, *split_flat(sorted(kept, key=rank)))
+            else:
+                write_predictions(doc, sorted(kept))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 0) -> Iterator[Doc]:
         """`batch_size` is spaCy's, and unused: `batch_characters` sizes a batch."""
@@ -123,19 +155,32 @@ class Cner(TrainablePipe):
         return make_executor(self.threads if self.network.uses_graph else 1)
 
     def _start(self, docs: Sequence[Doc], executor: Executor) -> Job:
-        return Job(
-            [read_text(doc) for doc in docs],
-            [read_taken(doc) for doc in docs],
-            featurizer=self.featurizer,
-            predict=self.network.predictor(),
-            labels=self.labels,
+        sentences = self.featurizer.split([read_text(doc) for doc in docs])
+        features, run = self.featurizer(sentences), self.network.predictor()
+        tokens = TokenVectors(self.tok2vec, docs, sentences, is_train=False)
+
+        def predict(rows: Ints, lengths: Ints) -> list[Floats]:
+            return run(features.take(rows, 0), lengths, *tokens.inputs(rows))
+
+        scoring = Scoring(
+            sentences,
+            predict,
             window_size=self.window_size,
             executor=executor,
+            lone_windows=self.network.needs_lone_windows,
+        )
+        return partial(
+            find_entities,
+            scoring,
+            [read_taken(doc) for doc in docs],
+            decode=decode_pairs if self.nests else decode,
+            labels=self.labels,
+            dictionary=self._dictionary,
         )
 
     def _finish(self, docs: list[Doc], job: Job) -> list[Doc]:
         try:
-            self.set_annotations(docs, job.result())
+            self.set_annotations(docs, job())
         except Exception as error:
             self.get_error_handler()(self.name, self, docs, error)
             return []
@@ -149,40 +194,58 @@ class Cner(TrainablePipe):
         *,
         nlp: Language | None = None,
         labels: list[str] | None = None,
+        queries: dict[str, str] | str | None = None,
         char_vectors: str | None = None,
+        word_vectors: str | None = None,
         lexicon: str | None = "jieba",
+        encoder: str | None = None,
+        start_from: str | None = None,
         min_bigram_count: int = 6,
     ) -> None:
-        """Start a new network. docs/training.md lists the sources of vectors and lexicon."""
+        """Start a new network. docs/training.md describes the sources."""
         validate_get_examples(get_examples, "Cner.initialize")
-        require_train_extra("Training")
-        golds = [read_gold(example.reference) for example in get_examples()]
-        found = sorted({mention.label for gold in golds for mention in gold.mentions})
-        self.cfg["labels"] = list(dict.fromkeys([*self.labels, *(labels or ()), *found]))
-        if not self.labels:
+        require_extra("train", "Training")
+        from .training.start import Start
+
+        examples = list(get_examples())
+        golds = [read_gold(example.reference) for example in examples]
+        labels = list(dict.fromkeys([*self.labels, *(labels or ()), *self._labels_in(golds)]))
+        if not labels:
             raise ValueError(
                 'The training data has no entities. Put them in doc.ents or doc.spans["sc"].'
             )
-        vectors = load_character_vectors(char_vectors)
-        self._featurizer = build_featurizer(
+        self.cfg = {"labels": labels}
+        if self.nests:
+            self.cfg["queries"] = choose_queries(labels, queries)
+        if self.tok2vec:
+            self.cfg["token_width"] = initialize_tok2vec(self.tok2vec, examples, self.vocab)
+        start = Start(
             golds,
-            known_characters=vectors.characters,
-            lexicon=load_lexicon(lexicon),
+            self.network.blueprint,
+            char_vectors=char_vectors,
+            word_vectors=word_vectors,
+            lexicon=lexicon,
+            encoder=encoder,
+            start_from=start_from,
             min_bigram_count=min_bigram_count,
         )
+        if start.encoder:
+            self.cfg["pretrained"] = start.encoder.config
+        self._featurizer = start.featurizer
         self._set_marks(count_marks(golds, self._featurizer, {}))
-        self.network.reset(self._sizes())
-        runner = self.network.runner
-        runner.set_character_vectors(*vectors.fit(self._featurizer, runner.character_width))
+        self.network.reset(self._layout())
+        start.fill(self.network.runner.module)
 
     def add_label(self, label: str) -> int:
         if not isinstance(label, str) or not label:
             raise ValueError(f"A label is a string that is not empty, not {label!r}.")
         if label in self.labels:
             return 0
-        if self._featurizer is not None:
-            self.network.resize(len(self.labels) + 1)
         self.cfg["labels"].append(label)
+        if self._featurizer is not None:
+            if self.nests:
+                self.cfg["queries"] |= choose_queries([label], None)
+            self.network.resize(self._layout())
         return 1
 
     def update(
@@ -199,17 +262,34 @@ class Cner(TrainablePipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         golds = [read_gold(example.reference) for example in examples]
-        for label in sorted({mention.label for gold in golds for mention in gold.mentions}):
+        for label in self._labels_in(golds):
             self.add_label(label)
         self._set_marks(count_marks(golds, self.featurizer, self.cfg["mark_counts"]))
         set_dropout_rate(self.model, drop)
-        for batch in make_training_batches(golds, self.featurizer, self.labels, self.window_size):
-            loss, backprop = self.model.begin_update(batch)
-            backprop(1.0)
+        sentences = self.featurizer.split([gold.text for gold in golds])
+        features = self.featurizer(sentences)
+        docs = [example.predicted for example in examples]
+        tokens = TokenVectors(self.tok2vec, docs, sentences, is_train=True)
+        for rows, lengths, *targets in make_passes(
+            golds,
+            sentences,
+            self.labels,
+            window_size=self.window_size,
+            nests=self.nests,
+            pretrained="pretrained" in self.cfg,
+        ):
+            inputs = features[rows], lengths, *tokens.inputs(rows)
+            loss, backprop = self.model.begin_update((inputs, targets))
+            tokens.add_gradient(rows, backprop(1.0))
             losses[self.name] += loss
+        tokens.backprop()
         if sgd:
             self.finish_update(sgd)
         return losses
+
+    def _labels_in(self, golds: Sequence[LabelledText]) -> list[str]:
+        groups = (gold.all_mentions if self.nests else gold.mentions for gold in golds)
+        return sorted({mention.label for group in groups for mention in group})
 
     def _set_marks(self, counts: dict[str, list[int]]) -> None:
         """A mark that the user's entities hold, as 你好！李焕英 does, must not end sentences."""
@@ -218,10 +298,14 @@ class Cner(TrainablePipe):
 
     # Saving and loading
 
-    def export(self) -> None:
+    def export(self, *, int8: bool = False) -> None:
         """Predict with ONNX Runtime, here and wherever this is loaded, until the next update."""
-        self._sizes()  # refuses an untrained component
-        self.network.export()
+        if self.tok2vec:
+            raise ValueError(
+                f"'{self.name}' reads a spaCy tok2vec, which does not export. Use it as it is, "
+                "or train configs/tbac_trf.cfg, which does."
+            )
+        self.network.export(self.featurizer.n_columns, int8=int8)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(self._to_files())
@@ -240,6 +324,10 @@ class Cner(TrainablePipe):
         if self._featurizer is not None:
             files[storage.FEATURES] = self._featurizer.serialized
             files[storage.WEIGHTS] = self.network.weights
+            if self.tok2vec:
+                files[storage.TOK2VEC] = self.tok2vec.to_bytes()
+        if self._dictionary:
+            files[storage.DICTIONARY] = srsly.json_dumps(self._dictionary.names).encode()
         if self.network.graph is not None:
             files[storage.GRAPH] = self.network.graph
         return storage.add_settings(files, self.cfg)
@@ -249,12 +337,25 @@ class Cner(TrainablePipe):
         if storage.FEATURES in files:
             self._featurizer = Featurizer.from_bytes(files[storage.FEATURES])
             self._set_marks(self.cfg["mark_counts"])
-            self.network.reset(self._sizes(), files[storage.WEIGHTS], files.get(storage.GRAPH))
+            self.network.reset(self._layout(), files[storage.WEIGHTS], files.get(storage.GRAPH))
+            if self.tok2vec:
+                self.tok2vec.from_bytes(files[storage.TOK2VEC])
+        self.names = srsly.json_loads(files.get(storage.DICTIONARY, b"{}"))
         return self
 
-    def _sizes(self) -> Sizes:
+    def _layout(self) -> Layout:
         featurizer = self.featurizer
-        return Sizes(len(featurizer.characters), len(featurizer.bigrams), len(self.labels))
+        return Layout(
+            n_characters=len(featurizer.characters),
+            n_bigrams=len(featurizer.bigrams),
+            n_labels=len(self.labels),
+            n_words=0 if featurizer.words is None else len(featurizer.words),
+            queries=featurize_queries(self.labels, self.cfg["queries"], featurizer)
+            if self.nests
+            else None,
+            pretrained=self.cfg.get("pretrained"),
+            token_width=self.cfg.get("token_width", 0),
+        )
 
 
 def _weigh(doc: Doc) -> int:

@@ -9,6 +9,7 @@ from .component import Cner
 
 DEFAULT_MODEL = {
     "@architectures": "spacy-cner.Tagger.v1",
+    "rate_factor": 1.0,
     "embed": {
         "@architectures": "spacy-cner.CharEmbed.v1",
         "width": 128,
@@ -28,7 +29,7 @@ DEFAULT_MODEL = {
         },
         "second": {"@architectures": "spacy-cner.BiLSTM.v1", "width": 128, "depth": 1},
     },
-    "head": {"@architectures": "spacy-cner.CRF.v1"},
+    "head": {"@architectures": "spacy-cner.CRF.v1", "rate_factor": 4.0},
 }
 
 

@@ -2,7 +2,7 @@
 next texts and decodes the last ones."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any
 
@@ -10,10 +10,10 @@ import numpy as np
 
 from .annotation import Prediction, Range
 from .arrays import Floats, Ints, ranges
-from .decoding.spans import decode
-from .decoding.tags import count_tags
-from .text.features import Featurizer
+from .decoding.spans import Spans
+from .dictionary import Dictionary
 from .text.folding import SPACE
+from .text.sentences import Sentences
 from .text.windows import group_by_length, make_windows, padded_rows
 
 # A call of this many characters stays in the CPU's cache; this much padding costs about
@@ -39,67 +39,82 @@ def make_executor(threads: int) -> Executor:
     return ThreadPoolExecutor(threads, "cner") if threads > 1 else InlineExecutor()
 
 
-class Job:
-    """Texts on their way through the network. No entity will cover a range in `taken`."""
+class Scoring:
+    """Sentences on their way through the network, a window at a time.
+
+    `predict` takes padded rows and their lengths. The windows' cores are joined again, so an
+    entity that crosses a window's edge is found once, like any other.
+    """
 
     def __init__(
         self,
-        texts: Sequence[str],
-        taken: Sequence[Sequence[Range]],
-        *,
-        featurizer: Featurizer,
+        sentences: Sentences,
         predict: Callable[[Ints, Ints], list[Floats]],
-        labels: Sequence[str],
+        *,
         window_size: int,
         executor: Executor,
+        lone_windows: bool = False,
     ) -> None:
-        self._taken, self._predict, self._labels = taken, predict, labels
-        self._sentences = featurizer.split(texts)
-        self._features = featurizer(self._sentences)
-        self._windows = windows = make_windows(self._sentences.lengths, window_size)
-        self._emissions = np.empty((len(self._features), count_tags(len(labels))), np.float32)
+        self.sentences, self._predict = sentences, predict
+        self._windows = windows = make_windows(sentences.lengths, window_size)
         groups = group_by_length(
-            windows.ends - windows.starts, max_size=CALL_SIZE, max_padding=CALL_PADDING
+            windows.ends - windows.starts,
+            max_size=0 if lone_windows else CALL_SIZE,
+            max_padding=CALL_PADDING,
         )
         self._calls = [executor.submit(self._score, group) for group in groups]
 
-    def _score(self, group: Ints) -> Floats:
-        """Fill in the emissions of these windows' cores, and give the transitions.
-
-        Whole sentences are decoded from the joined cores, so an entity that crosses a
-        window's edge is found once, like any other.
-        """
+    def _score(self, group: Ints) -> tuple[Ints, Floats, Floats]:
         windows = self._windows
         starts, ends = windows.starts[group], windows.ends[group]
         rows = padded_rows(starts, ends)
-        emissions, transitions = self._predict(self._features.take(rows, 0), ends - starts)
+        scores, constant = self._predict(rows, ends - starts)
         core_starts = windows.core_starts[group]
         core_lengths = windows.core_ends[group] - core_starts
         places = np.arange(len(group)) * rows.shape[1] + core_starts - starts
-        cores = emissions.reshape(rows.size, -1).take(ranges(places, core_lengths), 0)
-        self._emissions[ranges(core_starts, core_lengths)] = cores
-        return transitions
+        cores = scores.reshape(rows.size, -1).take(ranges(places, core_lengths), 0)
+        return ranges(core_starts, core_lengths), cores, constant
 
-    def result(self) -> list[list[Prediction]]:
-        """Each text's entities, in order."""
-        predictions: list[list[Prediction]] = [[] for _ in self._taken]
-        if not self._calls:
-            return predictions
-        transitions, *_ = [call.result() for call in self._calls]
-        sentences = self._sentences
-        starts, ends = sentences.to_rows(self._taken)
-        for spans in decode(
-            self._emissions,
-            transitions,
-            sentences.lengths,
-            taken=ranges(starts, ends - starts),
-            blank=sentences.codes == SPACE,
-        ):
-            columns = (
-                *sentences.to_characters(spans.starts, spans.ends),
-                spans.labels,
-                spans.probabilities.round(6),
-            )
-            for text, start, end, label, score in zip(*(c.tolist() for c in columns), strict=True):
-                predictions[text].append(Prediction(start, end, self._labels[label], score))
+    def result(self) -> tuple[Floats, Floats]:
+        """Each row's scores, and the head's constant. There must be a row."""
+        _, cores, constant = self._calls[0].result()
+        scores = np.empty((len(self.sentences.codes), cores.shape[1]), np.float32)
+        while self._calls:
+            rows, cores, _ = self._calls.pop().result()
+            scores[rows] = cores
+        return scores, constant
+
+
+def find_entities(
+    scoring: Scoring,
+    taken: Sequence[Sequence[Range]],
+    *,
+    decode: Callable[..., Iterator[Spans]],
+    labels: Sequence[str],
+    dictionary: Dictionary | None,
+) -> list[list[Prediction]]:
+    """Each text's entities. None covers a range in `taken`."""
+    predictions: list[list[Prediction]] = [[] for _ in taken]
+    sentences = scoring.sentences
+    if not len(sentences.codes):
         return predictions
+
+    def add(spans: Spans, names: Sequence[str]) -> None:
+        columns = (
+            *sentences.to_characters(spans.starts, spans.ends),
+            spans.labels,
+            spans.probabilities.round(6),
+        )
+        for text, start, end, label, score in zip(*(c.tolist() for c in columns), strict=True):
+            predictions[text].append(Prediction(start, end, names[label], score))
+
+    starts, ends = sentences.to_rows(taken)
+    taken_rows = ranges(starts, ends - starts)
+    if dictionary:
+        named, blocked = dictionary.match(sentences, taken_rows)
+        add(named, dictionary.labels)
+        taken_rows = np.concatenate([taken_rows, ranges(named.starts, named.ends - named.starts)])
+    blank = sentences.codes == SPACE
+    for spans in decode(*scoring.result(), sentences.lengths, taken=taken_rows, blank=blank):
+        add(spans.outside(blocked) if dictionary else spans, labels)
+    return predictions

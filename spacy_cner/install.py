@@ -4,12 +4,17 @@ from importlib.util import find_spec
 
 SHIPPED_PIPELINE = "zh_cner_tbac"
 INSTALL_PIPELINE = f"In a clone of spacy-cner, run: pip install ./assets/{SHIPPED_PIPELINE}"
+MODULES_OF_EXTRA = {
+    "train": ("torch", "torchcrf", "safetensors", "opencc", "onnxscript"),
+    "transformers": ("transformers",),
+    "gpu": ("cupy",),
+}
 
 
-def require_train_extra(purpose: str) -> None:
-    for module in ("torch", "torchcrf", "safetensors", "opencc", "onnxscript"):
+def require_extra(extra: str, purpose: str) -> None:
+    for module in MODULES_OF_EXTRA[extra]:
         if find_spec(module) is None:
             raise ImportError(
-                f"{purpose} needs the 'train' extra ({module} is missing). "
-                'In a clone of spacy-cner, run: pip install ".[train]"'
+                f"{purpose} needs the '{extra}' extra ({module} is missing). "
+                f'In a clone of spacy-cner, run: pip install ".[{extra}]"'
             )

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 import srsly
 from thinc.api import Model, Optimizer, Shim, get_current_ops
 
-from .arrays import Floats, Ints
-from .blueprint import Blueprint, Sizes
-from .install import require_train_extra
+from .arrays import Floats
+from .blueprint import Blueprint, Layout
+from .install import require_extra
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -18,13 +18,20 @@ if TYPE_CHECKING:
     from .nn.runner import TorchRunner
 
 
+INT8_KEY = "spacy-cner.int8"  # in a quantised graph's metadata
+
+
 def wrap_network(blueprint: Blueprint) -> Model:
-    """A model of `(features, lengths) -> scores` and, in training,
-    `(features, lengths, targets) -> loss`."""
-    return Model("cner", _forward, shims=[Network(blueprint)], attrs={"dropout_rate": 0.0})
+    """A model of `inputs -> scores` and, in training, `(inputs, targets) -> loss`. A tok2vec
+    is its sublayer, where spaCy looks for listeners; the component calls it."""
+    layers = [part.tok2vec for part in blueprint.walk() if part.tok2vec is not None]
+    if len(layers) > 1:
+        raise ValueError("A cner model takes one Tok2VecEmbed. Join the tok2vec layers in it.")
+    shim = Network(blueprint)
+    return Model("cner", _forward, layers=layers, shims=[shim], attrs={"dropout_rate": 0.0})
 
 
-def _forward(model: Model, inputs: tuple[Ints, ...], is_train: bool) -> tuple[Any, Callable]:
+def _forward(model: Model, inputs: tuple, is_train: bool) -> tuple[Any, Callable]:
     network = model.shims[0]
     network.cfg["dropout"] = model.attrs["dropout_rate"]
     return network(inputs, is_train)
@@ -38,11 +45,13 @@ class Network(Shim):
         self.blueprint = blueprint
         self._owner_pid = os.getpid()
         self._wants_gpu = get_current_ops().device_type == "gpu" and bool(find_spec("torch"))
-        self.reset(Sizes(0, 0, 0))
+        self.reset(Layout(0, 0, 0))
 
-    def reset(self, sizes: Sizes, weights: bytes | None = None, graph: bytes | None = None) -> None:
+    def reset(
+        self, layout: Layout, weights: bytes | None = None, graph: bytes | None = None
+    ) -> None:
         """Without `weights`, the network starts at random."""
-        self.sizes = sizes
+        self.layout = layout
         self.graph = graph
         self._saved_weights = weights
         self._runner: TorchRunner | None = None
@@ -51,10 +60,12 @@ class Network(Shim):
     @property
     def runner(self) -> "TorchRunner":
         if self._runner is None:
-            require_train_extra("Training, exporting or running an unexported pipeline")
+            require_extra("train", "Training, exporting or running an unexported pipeline")
+            if self.layout.pretrained:
+                require_extra("transformers", "A pretrained encoder")
             from .nn.runner import TorchRunner
 
-            runner = TorchRunner(self.blueprint, self.sizes, owner_pid=self._owner_pid)
+            runner = TorchRunner(self.blueprint, self.layout, owner_pid=self._owner_pid)
             if self._saved_weights is not None:
                 runner.load_weights(self._saved_weights)
             self._runner, self._saved_weights = runner, None
@@ -69,7 +80,14 @@ class Network(Shim):
     def uses_graph(self) -> bool:
         return self.graph is not None and not self._wants_gpu
 
-    def predictor(self) -> Callable[[Ints, Ints], list[Floats]]:
+    @property
+    def needs_lone_windows(self) -> bool:
+        """An int8 graph rounds by the range of a whole call, so batch-mates would matter."""
+        return (
+            self.uses_graph and INT8_KEY in self._open_session().get_modelmeta().custom_metadata_map
+        )
+
+    def predictor(self) -> Callable[..., list[Floats]]:
         """A function of features and lengths. The graph's uses one core, and several
         threads may call it at once."""
         if not self.uses_graph:
@@ -79,7 +97,7 @@ class Network(Shim):
             None, {"features": features, "lengths": lengths}
         )
 
-    def __call__(self, inputs: tuple[Ints, ...], is_train: bool) -> tuple[Any, Callable]:
+    def __call__(self, inputs: tuple, is_train: bool) -> tuple[Any, Callable]:
         if is_train:
             return self.runner.loss(*inputs, dropout=self.cfg["dropout"])
         return self.predictor()(*inputs), lambda gradient: None
@@ -88,23 +106,25 @@ class Network(Shim):
         self.runner.step(optimizer)
         self.graph = self._session = None
 
-    def resize(self, n_labels: int) -> None:
+    def resize(self, layout: Layout) -> None:
+        """For more labels."""
         weights = self.weights
-        self.reset(self.sizes._replace(n_labels=n_labels))
+        self.reset(layout)
         self.runner.grow_from(weights)
 
-    def export(self) -> None:
+    def export(self, n_columns: int, *, int8: bool = False) -> None:
         module = self.runner.module
-        from .nn.export import to_onnx
+        from .nn.export import quantize, to_onnx
 
-        self.graph, self._session = to_onnx(module), None
+        graph = to_onnx(module, n_columns)
+        self.graph, self._session = quantize(graph) if int8 else graph, None
 
     def to_bytes(self) -> bytes:
-        return srsly.msgpack_dumps([self.sizes, self.weights, self.graph])
+        return srsly.msgpack_dumps([self.layout, self.weights, self.graph])
 
     def from_bytes(self, data: bytes) -> Self:
-        sizes, weights, graph = srsly.msgpack_loads(data)
-        self.reset(Sizes(*sizes), weights, graph)
+        layout, weights, graph = srsly.msgpack_loads(data)
+        self.reset(Layout(*layout), weights, graph)
         return self
 
     def __getstate__(self) -> dict[str, Any]:

@@ -23,13 +23,13 @@ def load_pipeline(name: str) -> Language:
     return spacy.load(name)
 
 
-def export_pipeline(name: str, output: Path) -> None:
+def export_pipeline(name: str, output: Path, *, int8: bool = False) -> None:
     """Save a copy whose `cner` components run on ONNX Runtime, and keep their trainable weights."""
     nlp = load_pipeline(name)
     components = [component for _, component in nlp.components if isinstance(component, Cner)]
     if not components:
         raise ValueError(f"'{name}' has no cner component to export.")
     for component in components:
-        component.export()
+        component.export(int8=int8)
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

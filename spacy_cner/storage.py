@@ -8,7 +8,8 @@ import srsly
 
 FORMAT_VERSION = 1
 SETTINGS, FEATURES, WEIGHTS, GRAPH = "cfg", "features.npz", "weights.safetensors", "graph.onnx"
-FILE_NAMES = (SETTINGS, FEATURES, WEIGHTS, GRAPH)
+TOK2VEC, DICTIONARY = "tok2vec", "dictionary.json"
+FILE_NAMES = (SETTINGS, FEATURES, WEIGHTS, GRAPH, TOK2VEC, DICTIONARY)
 
 
 def add_settings(files: Mapping[str, bytes], settings: Mapping[str, Any]) -> dict[str, bytes]:

@@ -1,4 +1,6 @@
 import json
+import os
+import tomllib
 from importlib.metadata import distribution
 
 import pytest
@@ -160,7 +162,7 @@ if __name__ == "__main__":
 def test_processes_after_the_parent_used_the_model(
     trained, exported, method, tmp_path, monkeypatch
 ):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"), prepend=os.pathsep)
     (tmp_path / "run.py").write_text(PROCESSES)
     python(tmp_path / "run.py", SHIPPED if exported else trained, method, timeout=120)
 
@@ -191,3 +193,9 @@ def test_every_entry_point_is_registered_under_its_name():
 def test_the_factorys_model_is_the_configs():
     config = spacy.util.load_config(ROOT / "configs/tbac.cfg")
     assert config["components"]["cner"]["model"] == DEFAULT_MODEL
+
+
+def test_every_package_is_installed():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = [path.parent.relative_to(ROOT) for path in ROOT.glob("spacy_cner/**/__init__.py")]
+    assert {".".join(folder.parts) for folder in folders} <= set(listed)

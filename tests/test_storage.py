@@ -61,6 +61,9 @@ def test_a_file_that_is_cut_short_is_named(tmp_path, name):
 def test_only_an_export_runs_without_torch(trained, tmp_path):
     script = (
         "import sys; sys.modules.update(torch=None, safetensors=None, opencc=None, onnx=None)\n"
+        # spaCy imports every plug-in, and this one imports torch.
+        "from unittest.mock import Mock\n"
+        "sys.modules['spacy_transformers.pipeline_component'] = Mock()\n"
         "import spacy; spacy.load(sys.argv[1]).to_disk(sys.argv[2])\n"
         f"print(len(spacy.load(sys.argv[2])({SENTENCE!a}).ents))"
     )

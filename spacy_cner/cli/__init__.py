@@ -8,6 +8,7 @@ from .errors import with_short_errors
 from .evaluate import evaluate
 from .export import export
 from .report import report
+from .train import fit, train
 
 app = typer.Typer(
     help="Chinese named-entity recognition for spaCy.",
@@ -17,3 +18,6 @@ app = typer.Typer(
 )
 for command in (annotate, report, convert, evaluate, export):
     app.command()(with_short_errors(command))
+OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+for trainer in (train, fit):
+    app.command(context_settings=OVERRIDES)(with_short_errors(trainer))

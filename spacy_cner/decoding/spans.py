@@ -24,6 +24,14 @@ class Spans(NamedTuple):
     labels: Ints
     probabilities: Floats
 
+    def where(self, chosen: Bools) -> "Spans":
+        return Spans(*(column[chosen] for column in self))  # type: ignore[arg-type]
+
+    def outside(self, others: "Spans") -> "Spans":
+        """Those that lie within none of the `others`, which are in order and do not overlap."""
+        reach = np.append(0, others.ends)[others.starts.searchsorted(self.starts, "right")]
+        return self.where(self.ends > reach)
+
 
 def decode(
     emissions: Floats, transitions: Floats, lengths: Ints, *, taken: Ints, blank: Bools

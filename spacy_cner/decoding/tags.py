@@ -3,7 +3,7 @@ label leaves the others' tags as they were."""
 
 import numpy as np
 
-from ..arrays import Bools, Ints, ranges
+from ..arrays import Bools, Ints, ranges, starts_of
 
 OUTSIDE = 0
 BEGIN, MIDDLE, END, SINGLE = range(4)
@@ -40,13 +40,18 @@ def allowed_transitions(n_tags: int) -> Bools:
     return between | (inside & (label_of(before) == label_of(after)))
 
 
+def roles_in(lengths: Ints) -> Ints:
+    """The role of each place in runs of these lengths."""
+    roles = np.full(lengths.sum(), MIDDLE)
+    roles[lengths.cumsum() - 1] = END
+    roles[starts_of(lengths)] = np.where(lengths == 1, SINGLE, BEGIN)
+    return roles
+
+
 def spans_to_tags(starts: Ints, ends: Ints, labels: Ints, n_rows: int) -> Ints:
     """The tags of non-empty spans that do not overlap."""
-    tags = np.full(n_rows, OUTSIDE)
-    first_tags, lengths = 1 + 4 * labels, ends - starts
-    tags[ranges(starts, lengths)] = first_tags.repeat(lengths) + MIDDLE
-    tags[ends - 1] = first_tags + END
-    tags[starts] = first_tags + np.where(lengths == 1, SINGLE, BEGIN)
+    tags, lengths = np.full(n_rows, OUTSIDE), ends - starts
+    tags[ranges(starts, lengths)] = (1 + 4 * labels).repeat(lengths) + roles_in(lengths)
     return tags
 
 

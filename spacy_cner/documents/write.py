@@ -12,22 +12,24 @@ from ..arrays import runs
 from ..tokenizer import make_char_doc
 from .read import IOB_UNSET, SPANS_KEY, count_characters
 from .retokenize import split_tokens
+from .scores import SCORE_ATTRIBUTE as SCORE_ATTRIBUTE
+from .scores import store_scores
 
-SCORE_ATTRIBUTE = "cner_score"
-Span.set_extension(SCORE_ATTRIBUTE, default=None, force=True)
 
-
-def write_predictions(doc: Doc, predictions: Sequence[Prediction]) -> None:
-    """Add entities beside the Doc's own. All of both go to its span group."""
+def write_predictions(
+    doc: Doc, flat: Sequence[Prediction], nested: Sequence[Prediction] = ()
+) -> None:
+    """Add the `flat` entities beside the Doc's own. All of both, and the `nested` ones, go
+    to its span group."""
+    predictions = [*flat, *nested]
     if count_characters(doc) == len(doc):  # a token is a character
-        spans = [Span(doc, start, end, label) for start, end, label, _ in predictions]
+        made = [Span(doc, start, end, label) for start, end, label, _ in predictions]
     else:
         split_tokens(doc, [offset for found in predictions for offset in found[:2]])
-        spans = [_char_span(doc, found) for found in predictions]
-    for start, end, _, score in predictions:
-        # Where `span._` keeps it. Going through `span._` would take several times as long.
-        doc.user_data["._.", SCORE_ATTRIBUTE, start, end] = score  # type: ignore[index]
+        made = [_char_span(doc, found) for found in predictions]
+    store_scores(doc, flat, nested)
 
+    spans = made[: len(flat)]
     if doc.has_annotation("ENT_IOB"):
         # Decoding avoids earlier entities, but cannot see one made of invisible characters.
         spans = [span for span in spans if all(t.ent_iob_ in ("", "O") for t in span)]
@@ -35,6 +37,8 @@ def write_predictions(doc: Doc, predictions: Sequence[Prediction]) -> None:
         spans = list(doc.ents)
     else:
         doc.set_ents(spans)
+    if nested:
+        spans = sorted(spans + made[len(flat) :], key=lambda span: (span.start, -span.end))
 
     if SPANS_KEY in doc.spans:
         group = doc.spans[SPANS_KEY]

@@ -1,4 +1,6 @@
-"""A bidirectional LSTM into which padding cannot leak."""
+"""Bidirectional recurrent layers into which padding cannot leak."""
+
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
@@ -6,19 +8,21 @@ from torch import Tensor, nn
 from .dropout import Dropout
 
 
-class BiLSTM(nn.Module):
-    """Each layer is two one-way LSTMs, one of which reads every sequence reversed within
+class Bidirectional(nn.Module):
+    """Each layer is two one-way cells, one of which reads every sequence reversed within
     its own length. Unlike a packed `nn.LSTM`, that exports, and trains on fused kernels.
     `width` counts both directions."""
+
+    cell: Callable[[int, int], nn.Module]
 
     def __init__(self, input_width: int, *, width: int, depth: int) -> None:
         super().__init__()
         if width % 2:
-            raise ValueError(f"A BiLSTM's width counts both directions; {width} is not even.")
+            raise ValueError(f"A recurrent width counts both directions; {width} is not even.")
         self.width = width
         input_widths = [input_width] + [width] * (depth - 1)
         self.rightward, self.leftward = (
-            nn.ModuleList(nn.LSTM(each, width // 2) for each in input_widths) for _ in range(2)
+            nn.ModuleList(self.cell(each, width // 2) for each in input_widths) for _ in range(2)
         )
         self.dropout = Dropout()
 
@@ -39,3 +43,7 @@ class BiLSTM(nn.Module):
             leftward = reverse(self.leftward[depth](reverse(hidden))[0])
             hidden = torch.cat([rightward(hidden)[0], leftward], -1)
         return hidden.transpose(0, 1)
+
+
+class BiLSTM(Bidirectional):
+    cell = nn.LSTM

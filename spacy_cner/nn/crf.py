@@ -5,12 +5,14 @@ import torchcrf
 from torch import Tensor, nn
 from torch.func import functional_call
 
+from ..blueprint import Layout
 from ..decoding.tags import OUTSIDE, allowed_transitions, count_tags
-from ..training.targets import UNLABELLED
 from .dropout import Dropout
 
-# Low enough to weigh nothing in float32, but finite, so that gradients stay defined.
-ILLEGAL = -1e4
+# The penalty on an illegal transition weighs nothing in float32. Much lower, and `exp` would
+# underflow, which takes ten times as long.
+ILLEGAL = -50.0
+EXCLUDED = -1e4
 FIRST_BIAS = -4.0
 
 
@@ -18,11 +20,11 @@ class CRF(nn.Module):
     """A sequence starts and ends as if next to an O, so one matrix holds all transitions."""
 
     allowed: Tensor
-    rate_factor = 4.0  # of the transitions, which are few and far from where they start
 
-    def __init__(self, input_width: int, n_labels: int) -> None:
+    def __init__(self, input_width: int, layout: Layout, *, rate_factor: float) -> None:
         super().__init__()
-        n_tags = count_tags(n_labels)
+        n_tags = count_tags(layout.n_labels)
+        self.own_rate_factor = rate_factor  # the transitions start far from where they end
         self.dropout = Dropout()
         self.emit = nn.Linear(input_width, n_tags)
         # Labels start out unlikely, so one that is added to a trained head disturbs nothing.
@@ -37,8 +39,10 @@ class CRF(nn.Module):
         transitions = self.transitions.masked_fill(~self.allowed, -torch.inf)
         return self.emit(self.dropout(hidden)), transitions
 
-    def loss(self, scores: tuple[Tensor, Tensor], tags: Tensor, mask: Tensor) -> Tensor:
-        """The batch's summed negative log-likelihood. An UNLABELLED row may take any tag."""
+    def loss(
+        self, scores: tuple[Tensor, Tensor], mask: Tensor, tags: Tensor, labelled: Tensor
+    ) -> Tensor:
+        """The batch's summed negative log-likelihood. An unlabelled row may take any tag."""
         emissions, transitions = scores[0], scores[1].clamp(min=ILLEGAL)
         chain = torchcrf.CRF(len(transitions), batch_first=True)
         parameters = {
@@ -46,12 +50,12 @@ class CRF(nn.Module):
             "start_transitions": transitions[OUTSIDE],
             "end_transitions": transitions[:, OUTSIDE],
         }
-        unlabelled = tags == UNLABELLED
+        unlabelled = ~labelled
         path = tags.masked_fill(unlabelled, OUTSIDE)
         loss = -functional_call(chain, parameters, (emissions, path, mask))
         if unlabelled.any():
             # The path's own score cancels, leaving log Z(all) - log Z(agreeing with the labels).
             agrees = nn.functional.one_hot(path, len(transitions)).bool() | unlabelled[..., None]
-            agreeing = emissions.masked_fill(~agrees, ILLEGAL)
+            agreeing = emissions.masked_fill(~agrees, EXCLUDED)
             loss = loss + functional_call(chain, parameters, (agreeing, path, mask))
         return loss

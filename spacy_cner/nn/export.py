@@ -3,21 +3,27 @@
 import copy
 import logging
 import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
+import onnx
 import onnx_ir.passes.common
 import torch
 from torch import Tensor, nn
 
-from ..text.features import N_FEATURES
+from ..network import INT8_KEY
+from .indrnn import IndRNN
 from .tagger import Tagger
 
 
-def to_onnx(module: Tagger) -> bytes:
+def to_onnx(module: Tagger, n_columns: int) -> bytes:
     module = copy.deepcopy(module).cpu().eval()
+    module.read_queries()  # they become constants
     for name, layer in list(module.named_modules()):
-        if isinstance(layer, nn.LSTM):
-            module.set_submodule(name, OnnxLSTM(layer))
-    example = (torch.zeros(3, 7, N_FEATURES, dtype=torch.int32), torch.tensor([7, 5, 2]))
+        if isinstance(layer, nn.LSTM | IndRNN):
+            module.set_submodule(name, OnnxRecurrence(layer))
+    example = (torch.zeros(3, 7, n_columns, dtype=torch.int32), torch.tensor([7, 5, 2]))
     batch, length = torch.export.Dim("batch"), torch.export.Dim("length")
     # The exporter warns about its own internals and about packages that we do not use.
     for logger in ("torch.onnx", "onnx_ir"):
@@ -36,25 +42,49 @@ def to_onnx(module: Tagger) -> bytes:
     return program.model_proto.SerializeToString()
 
 
-class OnnxLSTM(nn.Module):
-    """Stands for a one-layer, one-way, time-first `nn.LSTM` as ONNX's own operator.
-    Traced by torch, an LSTM keeps the example's length."""
+def quantize(graph: bytes) -> bytes:
+    """With int8 matrix products. Without `per_channel` and `reduce_range`, AVX2 overflows."""
+    from onnxruntime.quantization import quantize_dynamic
 
-    def __init__(self, lstm: nn.LSTM) -> None:
+    model = onnx.load_from_string(graph)
+    del model.graph.value_info[:]  # the quantiser infers shapes again, and rejects these
+    model.metadata_props.add(key=INT8_KEY, value="dynamic")
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "int8.onnx"
+        logging.disable(logging.WARNING)  # it advises on every tensor, through the root logger
+        try:
+            quantize_dynamic(model, path, ["MatMul"], per_channel=True, reduce_range=True)
+        finally:
+            logging.disable(logging.NOTSET)
+        return path.read_bytes()
+
+
+class OnnxRecurrence(nn.Module):
+    """Stands for a one-layer, one-way, time-first recurrent cell as ONNX's own operator.
+    Traced by torch, it would keep the example's length."""
+
+    def __init__(self, cell: nn.LSTM | IndRNN) -> None:
         super().__init__()
-        assert lstm.num_layers == 1 and not lstm.bidirectional and not lstm.batch_first
-        self.width = lstm.hidden_size
-        weights, recurrent_weights, *biases = map(_in_onnx_gate_order, lstm.parameters())
-        self.weights = nn.Parameter(weights)
-        self.recurrent_weights = nn.Parameter(recurrent_weights)
-        self.biases = nn.Parameter(torch.cat(biases, 1))
+        self.attributes: dict[str, Any] = {}
+        if isinstance(cell, nn.LSTM):
+            assert cell.num_layers == 1 and not cell.bidirectional and not cell.batch_first
+            self.operator = "LSTM"
+            weights, recurrent_weights, *biases = map(_in_onnx_gate_order, cell.parameters())
+        else:
+            self.operator, self.attributes["activations"] = "RNN", ["Relu"]
+            weights, recurrent_weights = cell.linear.weight, cell.u.clamp(-1, 1).diag()
+            biases = [cell.linear.bias, torch.zeros_like(cell.u)]
+        self.width = self.attributes["hidden_size"] = recurrent_weights.shape[1]
+        self.weights = nn.Parameter(weights[None])
+        self.recurrent_weights = nn.Parameter(recurrent_weights[None])
+        self.biases = nn.Parameter(torch.cat(biases)[None])
 
     def forward(self, inputs: Tensor) -> tuple[Tensor, None]:
         length, batch_size, _ = inputs.shape
         states = torch.onnx.ops.symbolic(
-            "LSTM",
+            self.operator,
             (inputs, self.weights, self.recurrent_weights, self.biases),
-            {"hidden_size": self.width},
+            self.attributes,
             dtype=inputs.dtype,
             shape=(length, 1, batch_size, self.width),
         )
@@ -63,4 +93,4 @@ class OnnxLSTM(nn.Module):
 
 def _in_onnx_gate_order(parameter: Tensor) -> Tensor:
     input_gate, forget_gate, cell, output_gate = parameter.detach().chunk(4)
-    return torch.cat([input_gate, output_gate, forget_gate, cell])[None]
+    return torch.cat([input_gate, output_gate, forget_gate, cell])

@@ -1,5 +1,6 @@
-"""TBAC's gated fusion of two encoders."""
+"""TBAC's gated fusion of two encoders, and the concatenation that it is compared with."""
 
+import torch
 from torch import Tensor, nn
 
 from ..blueprint import Blueprint
@@ -31,3 +32,14 @@ class GatedFusion(nn.Module):
         x_t, x_b = self.first(hidden, mask), self.second(hidden, mask)
         z = self.w3((self.w1(x_t) + self.w2(x_b)).tanh()).sigmoid()
         return x_b + z * (x_t - x_b)
+
+
+class Concatenation(nn.Module):
+    def __init__(self, input_width: int, *, first: Blueprint, second: Blueprint) -> None:
+        super().__init__()
+        self.first, self.second = first.build(input_width), second.build(input_width)
+        self.width = self.first.width + self.second.width
+
+    def forward(self, hidden: Tensor, mask: Tensor) -> Tensor:
+        """(batch, length, input_width) -> (batch, length, width)"""
+        return torch.cat([self.first(hidden, mask), self.second(hidden, mask)], -1)

@@ -8,6 +8,21 @@ from .dropout import Dropout
 MASKED = -1e9
 
 
+def sinusoid_frequencies(width: int) -> Tensor:
+    return 10_000 ** -(torch.arange(0, width, 2) / width)
+
+
+def split_heads(hidden: Tensor, n_heads: int) -> Tensor:
+    """(batch, length, width) -> (batch, heads, length, head width)"""
+    return hidden.unflatten(-1, (n_heads, -1)).transpose(1, 2)
+
+
+def attend(scores: Tensor, value: Tensor, mask: Tensor) -> Tensor:
+    """softmax(scores) V over the text, with the heads joined again."""
+    scores = scores + (~mask * MASKED)[:, None, None]
+    return (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
+
+
 class QueryProjection(nn.Linear):
     """Starts small and learns slowly. The attention's scores are not scaled: at the others'
     rate they grow until the softmax saturates, and the Transformer stops learning."""
@@ -37,36 +52,31 @@ class RelativeAttention(nn.Module):
 
     def __init__(self, width: int, n_heads: int) -> None:
         super().__init__()
-        if width % (2 * n_heads):
-            raise ValueError(f"A width of {width} does not give {n_heads} heads of even width.")
         self.n_heads = n_heads
         head_width = width // n_heads
         self.query = QueryProjection(width)
         self.value = nn.Linear(width, width, bias=False)
         self.u = nn.Parameter(torch.zeros(n_heads, 1, head_width))
         self.v = nn.Parameter(torch.zeros(n_heads, 1, head_width))
-        frequencies = 10_000 ** -(torch.arange(0, head_width, 2) / head_width)
-        self.register_buffer("frequencies", frequencies, persistent=False)
+        self.register_buffer("frequencies", sinusoid_frequencies(head_width), persistent=False)
 
     def forward(self, hidden: Tensor, mask: Tensor) -> Tensor:
         """hidden: (batch, length, width). mask: (batch, length), false on padding."""
         query, key, value = (
-            x.unflatten(-1, (self.n_heads, -1)).transpose(1, 2)
-            for x in (self.query(hidden), hidden, self.value(hidden))
+            split_heads(x, self.n_heads) for x in (self.query(hidden), hidden, self.value(hidden))
         )
         angles = torch.arange(hidden.shape[1], device=hidden.device)[:, None] * self.frequencies
         sin, cos = angles.sin(), angles.cos()
         a, b = (query + self.v).chunk(2, -1)
         turned = torch.cat([a * sin + b * cos, b * sin - a * cos], -1)
         scores = (query + self.u) @ key.mT + turned @ torch.cat([cos, sin], -1).T
-        scores = scores + (~mask * MASKED)[:, None, None]
-        return (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
+        return attend(scores, value, mask)
 
 
 class TransformerLayer(nn.Module):
-    def __init__(self, width: int, n_heads: int, hidden_width: int) -> None:
+    def __init__(self, attention: nn.Module, width: int, hidden_width: int) -> None:
         super().__init__()
-        self.attention = RelativeAttention(width, n_heads)
+        self.attention = attention
         self.attention_norm = nn.LayerNorm(width)
         self.feed_forward = nn.Sequential(
             nn.Linear(width, hidden_width), nn.ReLU(), nn.Linear(hidden_width, width)
@@ -79,20 +89,34 @@ class TransformerLayer(nn.Module):
         return self.feed_forward_norm(hidden + self.dropout(self.feed_forward(hidden)))
 
 
-class AdaptedTransformer(nn.Module):
+class Transformer(nn.Module):
+    attention_class: type[nn.Module]
+
     def __init__(
         self, input_width: int, *, width: int, depth: int, n_heads: int, hidden_width: int
     ) -> None:
         super().__init__()
+        if width % (2 * n_heads):
+            raise ValueError(f"A width of {width} does not give {n_heads} heads of even width.")
         self.width = width
         self.project = nn.Identity() if input_width == width else nn.Linear(input_width, width)
         self.layers = nn.ModuleList(
-            TransformerLayer(width, n_heads, hidden_width) for _ in range(depth)
+            TransformerLayer(self.attention_class(width, n_heads), width, hidden_width)
+            for _ in range(depth)
         )
 
     def forward(self, hidden: Tensor, mask: Tensor) -> Tensor:
         """(batch, length, input_width) -> (batch, length, width)"""
-        hidden = self.project(hidden)
+        hidden = self.add_positions(self.project(hidden))
         for layer in self.layers:
             hidden = layer(hidden, mask)
         return hidden
+
+    def add_positions(self, hidden: Tensor) -> Tensor:
+        return hidden
+
+
+class AdaptedTransformer(Transformer):
+    """Its attention knows distances and directions, so the input needs no positions."""
+
+    attention_class = RelativeAttention

@@ -1,6 +1,6 @@
 """Word-lexicon features: which kinds of word start at, cover and end at each character."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -37,25 +37,41 @@ class Lexicon:
     edges: Ints  # (nodes - 1,)
     classes: Ints  # (nodes,), the class of the word that ends at a node, or 0
 
-    def match(self, codes: Ints, room: Ints) -> Ints:
-        """(rows, N_SLOTS) word classes. `room` counts the rows from each one to the end
-        of its sentence, which no word crosses. In a shared slot the longest word wins,
-        and of those the last."""
-        slots = np.zeros((len(codes), N_SLOTS), np.uint8)
+    def find_words(self, codes: Ints, room: Ints) -> Iterator[tuple[int, Ints, Ints]]:
+        """For each length, shortest first: the rows where words start, and their nodes.
+        `room` counts the rows from each one to the end of its sentence, which no word crosses."""
         starts = np.arange(len(codes))
         nodes: Ints = np.zeros(len(codes), np.int64)
         length = 0
         while len(starts):
             nodes = find(self.edges, nodes << CODE_BITS | codes[starts + length])
             length += 1
-            classes = self.classes[nodes]
-            words = classes.nonzero()[0]
+            words = self.classes[nodes].nonzero()[0]
             if len(words):
-                rows, columns = _slots_of_word(length)
-                slots[starts[words, None] + rows, columns] = classes[words, None]
+                yield length, starts[words], nodes[words]
             going_on = ((nodes > 0) & (room[starts] > length)).nonzero()[0]
             starts, nodes = starts[going_on], nodes[going_on]
+
+    def match(self, codes: Ints, room: Ints) -> Ints:
+        """(rows, N_SLOTS) word classes. In a shared slot the longest word wins, and of
+        those the last."""
+        slots = np.zeros((len(codes), N_SLOTS), np.uint8)
+        for length, starts, nodes in self.find_words(codes, room):
+            rows, columns = _slots_of_word(length)
+            slots[starts[:, None] + rows, columns] = self.classes[nodes, None]
         return slots
+
+    def segment(self, codes: Ints, room: Ints) -> tuple[Ints, Ints]:
+        """Take the longest word, again and again from the left. Gives the words' lengths, and
+        a key for each: its node or, for a character that is no word, minus its code point."""
+        lengths, keys = np.ones(len(codes), np.int64), -codes.astype(np.int64)
+        for length, starts, nodes in self.find_words(codes, room):
+            lengths[starts], keys[starts] = length, nodes
+        steps, chosen, row = lengths.tolist(), [], 0
+        while row < len(steps):
+            chosen.append(row)
+            row += steps[row]
+        return lengths[chosen], keys[chosen]
 
 
 @cache
@@ -71,8 +87,16 @@ def build_lexicon(words: Iterable[Word], folding: Folding) -> Lexicon:
     """Of words that fold to the same text, the most frequent is kept."""
     ranked = sorted(words, key=lambda word: word.frequency)
     lengths = np.array([len(word.text) for word in ranked], np.int64)
-    codes, starts = folding("".join(word.text for word in ranked)), starts_of(lengths)
-    nodes = np.zeros(len(ranked), np.int64)
+    edges, nodes = build_trie(folding("".join(word.text for word in ranked)), lengths)
+    classes = np.zeros(len(edges) + 1, np.uint8)
+    classes[nodes] = _word_classes(ranked)
+    return Lexicon(edges, classes)
+
+
+def build_trie(codes: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """For words that lie end to end in `codes`: a Lexicon's edges, and each word's node."""
+    starts = starts_of(lengths)
+    nodes = np.zeros(len(lengths), np.int64)
     edges = np.zeros(0, np.int64)
     for depth in range(lengths.max(initial=0)):
         longer = lengths > depth
@@ -81,9 +105,7 @@ def build_lexicon(words: Iterable[Word], folding: Folding) -> Lexicon:
         level, places = np.unique(keys, return_inverse=True)
         nodes[longer] = len(edges) + 1 + places
         edges = np.concatenate([edges, level])
-    classes = np.zeros(len(edges) + 1, np.uint8)
-    classes[nodes] = _word_classes(ranked)
-    return Lexicon(edges, classes)
+    return edges, nodes
 
 
 def _word_classes(words: list[Word]) -> Ints:

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from ..annotation import LabelledText, Mention
 
@@ -14,26 +15,24 @@ FILLER_RATE = 0.3
 
 class MentionSwapper:
     """Replaces mentions with others of the same label, so that the model learns from
-    context and from the make-up of names, and not only the names that it has seen."""
+    context and from the make-up of names, and not only the names that it has seen.
+    What is nested in a mention goes with it."""
 
     def __init__(self, golds: Iterable[LabelledText]) -> None:
-        names: dict[str, set[str]] = defaultdict(set)
+        names: dict[str, set[LabelledText]] = defaultdict(set)
         for gold in golds:
-            for start, end, label in gold.mentions:
-                names[_kind(label, end - start)].add(gold.text[start:end])
-        self._names = {kind: sorted(texts) for kind, texts in names.items()}
+            for name in _take_apart(gold)[1]:
+                names[_kind(name)].add(name)
+        self._names = {kind: sorted(each) for kind, each in names.items()}
 
     def __call__(self, gold: LabelledText) -> LabelledText:
         gaps, names = _take_apart(gold)
-        names = [
-            (random.choice(self._names[_kind(label, len(text))]), label) for text, label in names
-        ]
-        return _put_together(gaps, names)
+        return _put_together(gaps, [random.choice(self._names[_kind(name)]) for name in names])
 
 
-def _kind(label: str, length: int) -> str:
+def _kind(name: LabelledText) -> str:
     # One-character names, such as 中 and 美, stand where longer ones do not.
-    return f"{label} {length == 1}"
+    return f"{name.mentions[0].label} {len(name.text) == 1}"
 
 
 def roughen(gold: LabelledText) -> LabelledText:
@@ -56,17 +55,20 @@ def _add_fillers(gap: str) -> str:
     return gap
 
 
-def _take_apart(gold: LabelledText) -> tuple[list[str], list[tuple[str, str]]]:
-    """The text around the mentions, and each mention's text and label."""
-    starts = [0, *(mention.end for mention in gold.mentions)]
-    ends = [*(mention.start for mention in gold.mentions), len(gold.text)]
-    gaps = [gold.text[start:end] for start, end in zip(starts, ends, strict=True)]
-    return gaps, [(gold.text[start:end], label) for start, end, label in gold.mentions]
+def _take_apart(gold: LabelledText) -> tuple[list[str], list[LabelledText]]:
+    """The text around the entities, and each entity with those that overlap it."""
+    stretches = gold.entity_stretches()
+    bounds = [0, *chain.from_iterable(stretches), len(gold.text)]
+    gaps = [gold.text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
+    return gaps, [gold.slice(start, end) for start, end in stretches]
 
 
-def _put_together(gaps: list[str], names: list[tuple[str, str]]) -> LabelledText:
-    text, mentions = gaps[0], []
-    for (name, label), gap in zip(names, gaps[1:], strict=True):
-        mentions.append(Mention(len(text), len(text) + len(name), label))
-        text += name + gap
-    return LabelledText(text, mentions)
+def _put_together(gaps: list[str], names: list[LabelledText]) -> LabelledText:
+    text = gaps[0]
+    mentions: list[Mention] = []
+    nested: list[Mention] = []
+    for name, gap in zip(names, gaps[1:], strict=True):
+        mentions += [mention.shift(len(text)) for mention in name.mentions]
+        nested += [mention.shift(len(text)) for mention in name.nested]
+        text += name.text + gap
+    return LabelledText(text, mentions, nested=nested)

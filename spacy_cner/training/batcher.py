@@ -1,16 +1,15 @@
 """Training batches of a set number of characters, from documents of any length."""
 
 import random
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from operator import itemgetter
 
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..annotation import LabelledText, Mention
+from ..annotation import LabelledText
 from ..documents.read import SPANS_KEY, read_gold
 from ..documents.write import make_example
 from ..text.batching import batch_by_size
@@ -75,7 +74,8 @@ def _serves_other_components(doc: Doc, gold: LabelledText) -> bool:
         bool(doc.cats)
         or any(map(doc.has_annotation, OTHER_ANNOTATIONS))
         or any(
-            key != SPANS_KEY or len(group) > len(gold.mentions) for key, group in doc.spans.items()
+            key != SPANS_KEY or len(group) > len(gold.all_mentions)
+            for key, group in doc.spans.items()
         )
     )
 
@@ -83,26 +83,13 @@ def _serves_other_components(doc: Doc, gold: LabelledText) -> bool:
 def cut(gold: LabelledText, size: int) -> Iterator[LabelledText]:
     """Pieces of about `size` characters or fewer. They end with a sentence if they can,
     and never inside an entity."""
-    text, mentions = gold.text, gold.mentions
-    start = 0
+    text, start = gold.text, 0
+    stretches = gold.entity_stretches() if len(text) > size else []
     while len(text) - start > size:
         last_mark = max(text.rfind(mark, start, start + size) for mark in CUT_AFTER)
         end = last_mark + 1 or start + size
-        before = bisect_left(mentions, end, key=itemgetter(0))
-        if before:
-            end = max(end, mentions[before - 1].end)
-        yield _slice(gold, start, end)
+        if before := bisect_left(stretches, (end,)):
+            end = max(end, stretches[before - 1][1])
+        yield gold.slice(start, end)
         start = end
-    yield _slice(gold, start, len(text)) if start else gold
-
-
-def _slice(gold: LabelledText, start: int, end: int) -> LabelledText:
-    def overlapping(spans: Sequence) -> Sequence:
-        first = bisect_right(spans, start, key=itemgetter(1))
-        return spans[first : bisect_left(spans, end, key=itemgetter(0))]
-
-    return LabelledText(
-        gold.text[start:end],
-        [Mention(m.start - start, m.end - start, m.label) for m in overlapping(gold.mentions)],
-        [(max(a, start) - start, min(b, end) - start) for a, b in overlapping(gold.unlabelled)],
-    )
+    yield gold.slice(start, len(text)) if start else gold

@@ -10,28 +10,30 @@ from .. import storage
 from ..files import read_lines
 from ..install import INSTALL_PIPELINE, SHIPPED_PIPELINE
 from ..text.features import Featurizer
-from ..text.folding import build_folding, to_text
+from ..text.folding import Folding, build_folding, to_text
 from ..text.lexicon import MAX_WORD_LENGTH, Lexicon, Word, build_lexicon
-from .vectors import CharacterVectors, read_encoder_table, read_word2vec
+from .vectors import Vectors, read_encoder_table, read_word2vec
 
 ENCODER_FILES = ("vocab.txt", "model.safetensors")
-CHARACTER_TABLE = "embed.characters.weight"
+CHARACTER_TABLE = ".characters.weight"
 
 
-def load_character_vectors(source: str | None) -> CharacterVectors:
+def load_character_vectors(source: str | None) -> Vectors:
     """`source` is a word2vec text file, a `cner` pipeline, a BERT-style encoder's folder or
     Hugging Face name, or None for no vectors."""
     if source is None:
-        return CharacterVectors("", np.zeros((0, 0), np.float32))
+        return Vectors("", np.zeros((0, 0), np.float32))
     path = Path(source)
     if path.is_file():
-        return read_word2vec(path)
+        return read_word2vec(path, single_characters=True)
     if files := _component_files(source):
         from safetensors.numpy import load
 
         characters = Featurizer.from_bytes(files[storage.FEATURES]).characters
-        table = load(files[storage.WEIGHTS])[CHARACTER_TABLE]
-        return CharacterVectors(to_text(characters), table[1:])
+        for name, table in load(files[storage.WEIGHTS]).items():
+            if name.endswith(CHARACTER_TABLE):
+                return Vectors(to_text(characters), table[1:])
+        raise ValueError(f"'{source}' has no character vectors. Give a pipeline with a CharEmbed.")
     if all((path / name).is_file() for name in ENCODER_FILES):
         return read_encoder_table(*(path / name for name in ENCODER_FILES))
     return read_encoder_table(*(_download(source, name) for name in ENCODER_FILES))
@@ -78,6 +80,18 @@ def _is_tag(fields: list[str]) -> bool:
     return last.isascii() and last.isalpha() and (last.islower() or fields[-2].isdecimal())
 
 
+def load_folding(source: str | None) -> Folding:
+    """A pipeline's lexicon was folded by its own table, which is also quicker to load."""
+    files = _component_files(source) if source and source != "jieba" else {}
+    return Featurizer.from_bytes(files[storage.FEATURES]).folding if files else build_folding()
+
+
+def load_component_files(source: str) -> dict[str, bytes]:
+    if files := _component_files(source):
+        return files
+    raise ValueError(f"'{source}' is no trained cner pipeline. Give one's package name or folder.")
+
+
 def _component_files(source: str) -> dict[str, bytes]:
     """The files of the `cner` component in a pipeline's folder or package, if it is one."""
     if Path(source).is_dir():
@@ -87,12 +101,16 @@ def _component_files(source: str) -> dict[str, bytes]:
     elif source == SHIPPED_PIPELINE:
         raise ValueError(
             f"{source} is not installed. {INSTALL_PIPELINE}\n"
-            "Or start from random character vectors: --paths.char_vectors null"
+            "Or start at random: --paths.char_vectors null"
         )
     else:
         return {}
     saved = sorted(folder.rglob(storage.FEATURES))
-    return storage.read_files(saved[0].parent) if saved else {}
+    if not saved:
+        return {}
+    files = storage.read_files(saved[0].parent)
+    storage.read_settings(files)  # refuses damage, and a newer format
+    return files
 
 
 def _download(model: str, file_name: str) -> Path:

@@ -1,51 +1,82 @@
 """From labelled texts to the padded arrays that the network learns from."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ..annotation import LabelledText
-from ..arrays import Ints, ranges
-from ..decoding.tags import continues_left, spans_to_tags
-from ..text.features import Featurizer
+from ..annotation import LabelledText, Mention
+from ..arrays import Bools, Ints, ranges
+from ..decoding.tags import spans_to_tags
 from ..text.folding import SPACE
 from ..text.sentences import Sentences
 from ..text.windows import group_by_length, make_windows, padded_rows
 
-UNLABELLED = -1
 # A pass of this many characters bounds the memory; this much padding costs about as
-# much as one more pass.
-PASS_SIZE = 8192
-PASS_PADDING = 1000
+# much as one more pass. A pretrained encoder's characters are far dearer.
+PASS_SIZE, PASS_PADDING = 8192, 1000
+PRETRAINED_PASS_SIZE, PRETRAINED_PASS_PADDING = 4096, 64
 
 
-def make_training_batches(
-    golds: Sequence[LabelledText], featurizer: Featurizer, labels: Sequence[str], window_size: int
-) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """Features, lengths and tags, in the windows that inference uses. A window whose edge
-    would cut an entity is widened to hold it."""
-    sentences = featurizer.split([gold.text for gold in golds])
-    features = featurizer(sentences)
-    tags = _gold_tags(golds, sentences, labels)
+class Pass(NamedTuple):
+    rows: Ints  # (windows, longest)
+    lengths: Ints
+    answers: Ints  # each row's tag or, for a head that nests, (window, label, first, last)
+    labelled: Bools  # false where nobody has said whether there is an entity
+
+
+def make_passes(
+    golds: Sequence[LabelledText],
+    sentences: Sentences,
+    labels: Sequence[str],
+    *,
+    window_size: int,
+    nests: bool = False,
+    pretrained: bool = False,
+) -> Iterator[Pass]:
+    """In the windows that inference uses. A window whose edge would cut an entity is
+    widened to hold it."""
+    n_rows = len(sentences.codes)
+    mentions = [gold.all_mentions if nests else gold.mentions for gold in golds]
+    firsts, ends, numbers = _to_rows(mentions, sentences, labels)
+    tags = None if nests else spans_to_tags(firsts, ends, numbers, n_rows)
+    labelled = np.ones(n_rows, bool)
+    gap_starts, gap_ends = sentences.to_rows([gold.unlabelled for gold in golds])
+    labelled[ranges(gap_starts, gap_ends - gap_starts)] = False
 
     windows = make_windows(sentences.lengths, window_size)
-    edges = np.append((~continues_left(tags)).nonzero()[0], len(tags))
+    is_edge = np.ones(n_rows + 1, bool)
+    is_edge[ranges(firsts + 1, ends - firsts - 1)] = False
+    edges = is_edge.nonzero()[0]
     starts = edges[edges.searchsorted(windows.starts, side="right") - 1]
-    ends = edges[edges.searchsorted(windows.ends)]
+    lengths = edges[edges.searchsorted(windows.ends)] - starts
+    for group in group_by_length(
+        lengths,
+        max_size=PRETRAINED_PASS_SIZE if pretrained else PASS_SIZE,
+        max_padding=PRETRAINED_PASS_PADDING if pretrained else PASS_PADDING,
+    ):
+        lefts, rights = starts[group], starts[group] + lengths[group]
+        rows = padded_rows(lefts, rights)
+        if tags is None:
+            nearest = firsts.searchsorted(lefts)
+            counts = firsts.searchsorted(rights) - nearest
+            held, window = ranges(nearest, counts), np.arange(len(group)).repeat(counts)
+            places = firsts[held] - lefts[window], ends[held] - 1 - lefts[window]
+            answers = np.stack([window, numbers[held], *places], axis=1)
+        else:
+            answers = tags[rows]
+        yield Pass(rows, lengths[group], answers, labelled[rows])
 
-    unlabelled_starts, unlabelled_ends = sentences.to_rows([gold.unlabelled for gold in golds])
-    tags[ranges(unlabelled_starts, unlabelled_ends - unlabelled_starts)] = UNLABELLED
-    lengths = ends - starts
-    for group in group_by_length(lengths, max_size=PASS_SIZE, max_padding=PASS_PADDING):
-        rows = padded_rows(starts[group], ends[group])
-        yield features[rows], lengths[group], tags[rows]
 
-
-def _gold_tags(golds: Sequence[LabelledText], sentences: Sentences, labels: Sequence[str]) -> Ints:
-    starts, ends = sentences.to_rows([gold.mentions for gold in golds])
-    numbers = np.array([labels.index(m.label) for gold in golds for m in gold.mentions], np.int64)
+def _to_rows(
+    mentions: Sequence[Sequence[Mention]], sentences: Sentences, labels: Sequence[str]
+) -> tuple[Ints, Ints, Ints]:
+    """The first rows, in order, the end rows, and the labels' numbers."""
+    starts, ends = sentences.to_rows(mentions)
+    numbers = np.array([labels.index(m.label) for group in mentions for m in group], np.int64)
     # Decoding never starts or ends an entity on a space.
     is_space = np.append(sentences.codes == SPACE, False)
     starts, ends = starts + is_space[starts], ends - is_space[ends - 1]
-    visible = starts < ends
-    return spans_to_tags(starts[visible], ends[visible], numbers[visible], len(sentences.codes))
+    visible = (starts < ends).nonzero()[0]
+    order = visible[starts[visible].argsort(kind="stable")]
+    return starts[order], ends[order], numbers[order]

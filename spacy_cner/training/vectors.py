@@ -1,28 +1,38 @@
-"""Pretrained character vectors: reading them, and fitting them to a model."""
+"""Pretrained vectors: reading them, and fitting them to a model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats, Ints, find
+from ..arrays import Bools, Floats, Ints, find
 from ..files import read_lines
 from ..text.features import Featurizer
-from ..text.folding import to_codes
+from ..text.folding import to_codes, to_text
 
 
 @dataclass
-class CharacterVectors:
-    characters: str
-    vectors: Floats  # (characters, any width)
+class Vectors:
+    keys: Sequence[str]  # characters or words
+    vectors: Floats  # (keys, any width)
 
-    def fit(self, featurizer: Featurizer, width: int) -> tuple[Ints, Floats]:
-        """The featurizer's character ids that have a vector, and those vectors: centred,
-        reduced by PCA if wider than `width`, and scaled to a standard deviation of 1."""
-        folded = featurizer.folding(self.characters)
-        # Of the characters that fold together, prefer the one that folding leaves alone.
-        order = (folded != to_codes(self.characters)).argsort(kind="stable")
-        ids, firsts = np.unique(find(featurizer.characters, folded[order]), return_index=True)
+    def fit_characters(self, featurizer: Featurizer, width: int) -> tuple[Ints, Floats]:
+        folded = featurizer.folding("".join(self.keys))
+        changed = folded != to_codes("".join(self.keys))
+        return self._fit(find(featurizer.characters, folded), changed, width)
+
+    def fit_words(self, featurizer: Featurizer, width: int) -> tuple[Ints, Floats]:
+        assert featurizer.words is not None
+        changed = np.array([to_text(featurizer.folding(word)) != word for word in self.keys])
+        return self._fit(find(featurizer.words, featurizer.word_keys(self.keys)), changed, width)
+
+    def _fit(self, all_ids: Ints, changed: Bools, width: int) -> tuple[Ints, Floats]:
+        """The model's ids that have a vector, and those vectors: centred, reduced by PCA if
+        wider than `width`, and scaled to a standard deviation of 1."""
+        # Of the keys that fold together, prefer the one that folding leaves alone.
+        order = changed.argsort(kind="stable")
+        ids, firsts = np.unique(all_ids[order], return_index=True)
         ids, vectors = ids[ids > 0], self.vectors[order[firsts[ids > 0]]].astype(np.float32)
         if len(ids) < 2:
             return ids, vectors[:, :width]
@@ -33,13 +43,14 @@ class CharacterVectors:
         return ids, vectors / (vectors.std() or 1)
 
 
-def read_word2vec(path: Path) -> CharacterVectors:
-    """The single characters in a word2vec text file, with or without its header line."""
-    characters: list[str] = []
+def read_word2vec(path: Path, *, single_characters: bool) -> Vectors:
+    """A word2vec text file, with or without its header line."""
+    kind = "single character" if single_characters else "word"
+    keys: list[str] = []
     vectors: list[Floats] = []
     for number, line in enumerate(read_lines(path), start=1):
         fields = line.split(maxsplit=1)
-        if len(fields) < 2 or len(fields[0]) != 1 or line[0].isspace():
+        if len(fields) < 2 or line[0].isspace() or (single_characters and len(fields[0]) > 1):
             continue
         if not vectors and all(field.strip().isdigit() for field in fields):
             continue  # the header
@@ -50,19 +61,16 @@ def read_word2vec(path: Path) -> CharacterVectors:
             valid = False
         if not valid:
             raise ValueError(
-                f"{path}, line {number}: expected a character and then as many numbers as on "
+                f"{path}, line {number}: expected a {kind} and then as many numbers as on "
                 "the other lines. Give vectors in word2vec text format."
             )
-        characters.append(fields[0])
+        keys.append(fields[0])
     if not vectors:
-        raise ValueError(
-            f"{path} has no vector for any single character. Give character vectors in "
-            "word2vec text format."
-        )
-    return CharacterVectors("".join(characters), np.stack(vectors))
+        raise ValueError(f"{path} has no vector for any {kind}. Give word2vec text format.")
+    return Vectors(keys, np.stack(vectors))
 
 
-def read_encoder_table(vocabulary: Path, weights: Path) -> CharacterVectors:
+def read_encoder_table(vocabulary: Path, weights: Path) -> Vectors:
     """The single characters in a BERT-style encoder's `vocab.txt` and `model.safetensors`."""
     from safetensors import safe_open
 
@@ -73,4 +81,4 @@ def read_encoder_table(vocabulary: Path, weights: Path) -> CharacterVectors:
         if not names:
             raise ValueError(f"{weights} has no word_embeddings table. Give a BERT-style encoder.")
         table = tensors.get_tensor(names[0]).float().numpy()
-    return CharacterVectors("".join(tokens[row] for row in rows), table[rows])
+    return Vectors("".join(tokens[row] for row in rows), table[rows])

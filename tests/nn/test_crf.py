@@ -6,9 +6,10 @@ import torch
 import torchcrf
 from reference import path_probabilities, valid_paths
 
+from spacy_cner.blueprint import Layout
 from spacy_cner.nn.crf import CRF
-from spacy_cner.training.targets import UNLABELLED
 
+UNLABELLED = -1
 TAGS = torch.tensor([[1, 2, 3, 0], [8, 4, 4, 4]])
 MASK = torch.tensor([[True] * 4, [True, True, False, False]])
 
@@ -16,7 +17,7 @@ MASK = torch.tensor([[True] * 4, [True, True, False, False]])
 @pytest.fixture
 def head_and_scores():
     torch.manual_seed(0)
-    head = CRF(6, n_labels=2).eval()
+    head = CRF(6, Layout(0, 0, n_labels=2), rate_factor=1).eval()
     head.transitions.data.normal_()
     head.emit.weight.data.normal_(std=0.3)
     return head, head(torch.randn(2, 4, 6) * 3)
@@ -31,7 +32,10 @@ def test_loss_and_gradient_match_pytorch_crf(head_and_scores):
         theirs.transitions.data[move] = head.transitions.data[move]
     theirs.start_transitions.data = theirs.transitions.data[0].clone()
     theirs.end_transitions.data = theirs.transitions.data[:, 0].clone()
-    expected, loss = -theirs(scores[0].detach(), TAGS, MASK), head.loss(scores, TAGS, MASK)
+    expected, loss = (
+        -theirs(scores[0].detach(), TAGS, MASK),
+        head.loss(scores, MASK, TAGS, MASK | True),
+    )
     torch.testing.assert_close(loss, expected)
 
     (loss + expected).backward()
@@ -56,4 +60,6 @@ def test_loss_is_over_valid_sequences_that_agree_with_the_labels(head_and_scores
             if all(tags[item, row] in (tag, UNLABELLED) for row, tag in enumerate(path))
         ]
         expected -= math.log(sum(agreeing))
-    assert head.loss(scores, tags, MASK).item() == pytest.approx(expected, rel=1e-4)
+    assert head.loss(scores, MASK, tags, tags != UNLABELLED).item() == pytest.approx(
+        expected, rel=1e-4
+    )

@@ -4,7 +4,7 @@ import torch
 from helpers import ROOT
 
 from spacy_cner import architectures as make
-from spacy_cner.blueprint import Sizes
+from spacy_cner.blueprint import Layout
 from spacy_cner.text.features import N_FEATURES
 
 TRANSFORMER = make.adapted_transformer(width=16, depth=2, n_heads=2, hidden_width=20)
@@ -15,17 +15,19 @@ BILSTM = make.bilstm(width=16, depth=2)
     ("embed", "encoder"),
     [
         (make.char_embed(16, 8, 4, 4), make.gated_fusion(TRANSFORMER, BILSTM, hidden_width=8)),
-        (make.char_embed(12, 8, 0, 4), TRANSFORMER),
-        (make.char_embed(12, 8, 4, 0), BILSTM),
+        (
+            make.char_embed(12, 8, 0, 0),
+            make.concatenation(make.plain_transformer(8, 1, 2, 8), make.idcnn(8, [1, 2], 2)),
+        ),
     ],
 )
 def test_graph_matches_torch_at_unseen_shapes(embed, encoder):
     torch.manual_seed(0)
     network = make.tagger(embed, encoder, make.crf()).shims[0]
-    network.reset(Sizes(30, 30, n_labels=2))
+    network.reset(Layout(30, 30, n_labels=2))
     for parameter in network.runner.module.parameters():
         parameter.data += torch.randn_like(parameter) * 0.1
-    network.export()
+    network.export(N_FEATURES)
     assert network.uses_graph
     assert str(ROOT).encode() not in network.graph
 

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from spacy_cner.annotation import LabelledText, Mention
+from spacy_cner.annotation import LabelledText, Mention, label_text
 from spacy_cner.decoding.tags import tags_to_spans
 from spacy_cner.documents.read import read_gold
 from spacy_cner.documents.write import make_example, make_gold_doc
@@ -19,7 +19,7 @@ from spacy_cner.training.augment import MentionSwapper, roughen
 from spacy_cner.training.batcher import batch_by_characters, cut
 from spacy_cner.training.schedule import rise_and_fall
 from spacy_cner.training.scoring import score_characters
-from spacy_cner.training.targets import UNLABELLED, make_training_batches
+from spacy_cner.training.targets import make_passes
 
 
 @st.composite
@@ -32,11 +32,40 @@ def labelled_texts(draw):
     return LabelledText(text, mentions)
 
 
+@st.composite
+def nested_texts(draw):
+    text = draw(st.text("甲乙丙。", min_size=1, max_size=60))
+    spans = st.tuples(st.integers(0, len(text) - 1), st.integers(1, 6), st.sampled_from("XY"))
+    mentions = [Mention(i, min(i + n, len(text)), label) for i, n, label in draw(st.lists(spans))]
+    return label_text(text, mentions)
+
+
 def names(gold):
-    return [(gold.text[start:end], label) for start, end, label in gold.mentions]
+    return [(gold.text[start:end], label) for start, end, label in gold.all_mentions]
 
 
-@given(labelled_texts(), st.integers(1, 30))
+def passes(nlp, gold, **settings):
+    return make_passes([gold], nlp.get_pipe("cner").featurizer.split([gold.text]), "XY", **settings)
+
+
+@given(gold=nested_texts())
+def test_training_windows_hold_every_nested_entity(nlp, gold):
+    seen = {
+        (rows[window, first], rows[window, last] + 1, "XY"[label])
+        for rows, _, spans, _ in passes(nlp, gold, window_size=8, nests=True)
+        for window, label, first, last in spans
+    }
+    assert seen == set(gold.all_mentions)
+
+
+@given(nested_texts())
+def test_nested_entities_survive_a_doc_and_variation(gold):
+    assert read_gold(make_gold_doc(Vocab(), gold)).all_mentions == gold.all_mentions
+    assert set(names(MentionSwapper([gold])(gold))) <= set(names(gold))
+    assert names(roughen(gold)) == names(gold)
+
+
+@given(nested_texts(), st.integers(1, 30))
 def test_cutting_keeps_all_text_and_every_entity_whole(gold, size):
     pieces = list(cut(gold, size))
     assert "".join(piece.text for piece in pieces) == gold.text
@@ -46,7 +75,7 @@ def test_cutting_keeps_all_text_and_every_entity_whole(gold, size):
 @given(gold=labelled_texts())
 def test_training_windows_hold_only_whole_entities(nlp, gold):
     seen = set()
-    for _, lengths, tags in make_training_batches([gold], nlp.get_pipe("cner").featurizer, "X", 8):
+    for _, lengths, tags, _ in passes(nlp, gold, window_size=8):
         for length, row in zip(lengths, tags, strict=True):
             starts, ends, _ = tags_to_spans(row[:length])
             seen |= {end - start for start, end in zip(starts, ends, strict=True)}
@@ -55,8 +84,9 @@ def test_training_windows_hold_only_whole_entities(nlp, gold):
 
 def test_spaces_at_an_entitys_edges_and_unlabelled_text(nlp):
     gold = LabelledText("甲 乙丙 丁戊", [Mention(1, 5, "X")], [(6, 7)])
-    ((_, _, tags),) = make_training_batches([gold], nlp.get_pipe("cner").featurizer, "X", 128)
-    assert tags.tolist() == [[0, 0, 1, 3, 0, 0, UNLABELLED]]
+    ((_, _, tags, labelled),) = passes(nlp, gold, window_size=128)
+    assert tags.tolist() == [[0, 0, 1, 3, 0, 0, 0]]
+    assert labelled.tolist() == [[True] * 6 + [False]]
 
 
 def test_batches_are_sized_in_characters_and_lose_nothing():
@@ -74,7 +104,7 @@ def test_annotation_for_other_components_passes_through_the_batcher():
     examples = [make_example(Vocab(), gold) for gold in sample("train")[:3]]
     examples[0].reference.cats = {"news": 1.0}
     examples[1].reference[0].tag_ = "n"
-    examples[2].reference.spans["sc"].append(examples[2].reference[:9])
+    examples[2].reference.spans["quotes"] = [examples[2].reference[:9]]
     batches = batch_by_characters(4, swap_rate=1.0, roughen_rate=1.0)(examples)
     assert {id(each) for batch in batches for each in batch} == set(map(id, examples))
 

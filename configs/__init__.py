@@ -1,0 +1,1 @@
+"""The configs, which are installed as `spacy_cner.presets` for `train --preset`."""

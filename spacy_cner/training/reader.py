@@ -1,0 +1,55 @@
+"""A spaCy corpus reader for every format that `convert` reads."""
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+from ..annotation import LabelledText
+from ..corpus.read import read_corpus
+from ..corpus.split import split_texts
+from ..documents.write import make_example
+
+READER = "spacy-cner.Corpus.v1"
+
+
+@registry.readers(READER)
+def corpus_reader(
+    path: str | None,
+    format: str | None = None,
+    encoding: str | None = None,
+    dev_share: float = 0.0,
+    is_dev: bool = False,
+) -> Callable[[Language], Iterator[Example]]:
+    """Texts and entities, and no other annotation. With a `dev_share`, the file is split,
+    always alike, and this reads one side."""
+    return partial(_examples, partial(read_texts, path, format, encoding, dev_share, is_dev))
+
+
+def _examples(read: Callable[[], list[LabelledText]], nlp: Language) -> Iterator[Example]:
+    return (make_example(nlp.vocab, gold) for gold in read() if gold.text)
+
+
+def read_texts(
+    path: str | None, format: str | None, encoding: str | None, dev_share: float, is_dev: bool
+) -> list[LabelledText]:
+    if path is None:
+        raise ValueError("A corpus has no path. Give --paths.train and --paths.dev.")
+    file = Path(path)
+    changes = [each.stat().st_mtime_ns for each in (file, *file.rglob("*")) if each.exists()]
+    texts = _read_once(file, format, encoding, max(changes, default=0))
+    return split_texts(texts, dev_share)[is_dev] if dev_share else texts
+
+
+@lru_cache(maxsize=2)
+def _read_once(
+    path: Path, format: str | None, encoding: str | None, changed_at: int
+) -> list[LabelledText]:
+    """spaCy asks for the training data three times, and for the dev data at each evaluation."""
+    corpus = read_corpus(path, format=format, encoding=encoding)
+    print(corpus.summary(), file=sys.stderr)
+    return corpus.texts

@@ -1,0 +1,58 @@
+"""What is checked before a training run starts."""
+
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from ..install import require_extra
+
+
+def use_device(gpu_id: int) -> None:
+    require_extra("train", "Training")
+    if gpu_id < 0:
+        return
+    require_extra("gpu", f"--gpu-id {gpu_id}")
+    import torch
+    from thinc.api import require_gpu
+
+    if gpu_id >= torch.cuda.device_count():
+        raise ValueError(
+            f"There is no GPU {gpu_id}: torch {torch.__version__} finds "
+            f"{torch.cuda.device_count()}. Check the driver, and that torch is a CUDA build, or "
+            "leave out --gpu-id to use the CPU."
+        )
+    require_gpu(gpu_id)
+
+
+def parse_overrides(arguments: list[str]) -> dict[str, Any]:
+    """`--section.key value`, as `spacy train` takes them."""
+    from spacy.cli._util import parse_config_overrides
+
+    for before, argument in pairwise(["", *arguments]):
+        is_value = before.startswith("--") and "=" not in before
+        is_override = argument.startswith("--") and "." in argument.partition("=")[0]
+        if not is_override and (argument.startswith("--") or not is_value):
+            raise ValueError(f"{argument} is no option, nor an override. See --help.")
+    return parse_config_overrides(list(arguments))
+
+
+def check_output(output: Path, work: Path, *, resume: bool, force: bool) -> None:
+    """`work` is where the checkpoints go."""
+    from .checkpoints import find_checkpoint
+
+    if output.is_file():
+        raise FileExistsError(f"{output} is a file. Give a folder.")
+    if force or (resume and find_checkpoint(work)):
+        return
+    if find_checkpoint(work):
+        raise FileExistsError(
+            f"{output} holds an unfinished run. Add --resume to go on with it, or --force to "
+            "start again."
+        )
+    # A pipeline is saved over a config.cfg; checkpoints are saved beside it.
+    results = ["model-best", "model-last"] if work == output else ["meta.json", "config.cfg"]
+    if any((output / name).exists() for name in results):
+        raise FileExistsError(
+            f"{output} holds a trained pipeline, and no run to resume. Choose another folder, or "
+            "add --force to replace it."
+        )

@@ -1,0 +1,96 @@
+"""From annotation files to an exported pipeline."""
+
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.util import load_config_from_str
+from thinc.api import Config
+
+from ..annotation import LabelledText
+from ..corpus.result import count_of
+from ..pipelines import export_pipeline
+from . import loop
+from .reader import READER, read_texts
+from .recipe import choose_preset, make_config
+
+WORK = ".unfinished"  # inside the output, until the run is over
+DEV_SHARE, MOST_DEV_CHARACTERS = 0.1, 50_000
+
+
+def configure(
+    train: Path,
+    dev: Path | None,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    preset: str | None = None,
+    from_scratch: bool = False,
+    steps: int = 0,
+    overrides: Mapping[str, Any] | None = None,
+) -> Config:
+    """The config reads the user's own files, so the pipeline holds no copy of their data."""
+    paths = {"train": str(train.resolve()), "dev": str((dev or train).resolve())}
+    share = 0.0
+    if dev is None:
+        everything = read_texts(paths["train"], format, encoding, 0.0, False)
+        characters = sum(len(gold.text) for gold in everything)
+        share = round(min(DEV_SHARE, MOST_DEV_CHARACTERS / characters), 6)
+    training, held_out = (
+        read_texts(path, format, encoding, share, split == "dev") for split, path in paths.items()
+    )
+    preset = preset or choose_preset(training)
+    config = make_config(preset, training, from_scratch=from_scratch, steps=steps)
+    config["paths"].update(paths)
+    for split in paths:
+        config["corpora"][split] = {
+            "@readers": READER,
+            "path": f"${{paths.{split}}}",
+            "format": format,
+            "encoding": encoding,
+            "dev_share": share,
+            "is_dev": split == "dev",
+        }
+    sizes = f"{count_of(len(training), 'document')}, with {len(held_out):,} as dev"
+    _tell(f"Training {preset} on {sizes}.")
+    _check_data(training, held_out, nests=preset.startswith("mrc"))
+    return load_config_from_str(config.to_str(interpolate=False), dict(overrides or {}))
+
+
+def _check_data(
+    training: Sequence[LabelledText], dev: Sequence[LabelledText], *, nests: bool
+) -> None:
+    labels = [{m.label for gold in texts for m in gold.all_mentions} for texts in (training, dev)]
+    for found, name in zip(labels, ("training", "dev"), strict=True):
+        if not found:
+            raise ValueError(f"The {name} data has no entities. Label more, or give another --dev.")
+    if unseen := sorted(labels[1] - labels[0]):
+        _tell(f"Warning: only the dev data has {', '.join(unseen)}, which cannot be learned.")
+    known = {gold.text for gold in training}
+    if seen := sum(gold.text in known for gold in dev):
+        _tell(
+            f"Warning: {seen:,} of the {len(dev):,} dev documents are in the training data too, "
+            "so the dev score will be too high."
+        )
+    if not nests and (nested := sum(len(gold.nested) for gold in training)):
+        _tell(
+            f"Warning: this model learns only the longest of entities that overlap, and leaves "
+            f"out {nested:,}. --preset mrc learns them all."
+        )
+
+
+def train(config: Config, output: Path, *, gpu_id: int = -1, resume: bool = False) -> float:
+    """Gives the best dev score."""
+    work = output / WORK
+    best = loop.fit(config, work, gpu_id=gpu_id, resume=resume, tidy=False).best
+    _tell("Exporting")
+    export_pipeline(str(work / "model-best"), output)
+    (work / loop.HISTORY).replace(output / loop.HISTORY)
+    shutil.rmtree(work)
+    return best["score"]
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr)
