@@ -9,7 +9,7 @@ from .arrays import Floats, Ints
 from .component import Cner
 from .inference import InlineExecutor, Scoring
 from .report.pages import render_page
-from .report.saving import save
+from .saving import save
 
 
 def read_attention(component: Cner, text: str) -> dict[str, list[float]]:
