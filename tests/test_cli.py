@@ -80,7 +80,7 @@ def test_nothing_is_overwritten_unasked_or_by_a_failed_run(tmp_path):
     output.write_text("earlier")
     assert "--force" in annotate(good, "-o", output).stderr
     assert "also an input" in annotate(good, "-o", good, "--force").stderr
-    result = annotate(good, bad, "-o", output, "--force", "--encoding", "utf-8")
+    result = annotate(bad, "-o", output, "--force", "--encoding", "utf-8")
     assert result.exit_code == 1
     assert "bad.txt, line 2" in result.stderr
     assert output.read_text() == "earlier"
@@ -93,7 +93,13 @@ def test_nothing_is_overwritten_unasked_or_by_a_failed_run(tmp_path):
     ("arguments", "message"),
     [
         (["missing.txt"], "missing.txt does not exist"),
-        (["."], "is a folder"),
+        (["--format", "xml"], "is no format"),
+        (["--threshold", "50"], "from 0 to 1"),
+        (["--labels", "PER,GPE"], "no label 'gpe'. It has: LOC, ORG, PER"),
+        (["--resume", "-o", "out.jsonl"], "--resume cannot read standard input"),
+        (["--ray"], "--ray cannot read standard input"),
+        (["-o", "out.xlsx"], "should end in .jsonl"),
+        (["-o", "."], "is a folder"),
         (["--encoding", "klingon"], "no encoding"),
         (["--model", "nowhere"], "neither an installed pipeline"),
         (["--model", "numpy"], "neither an installed pipeline"),

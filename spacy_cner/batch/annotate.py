@@ -1,18 +1,87 @@
-"""Adding entities to records."""
+"""From texts to entities: the step that the local runner and Ray's actors share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from spacy.language import Language
+import spacy
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
+from ..component import Cner
 from ..documents.read import SPANS_KEY
 from ..documents.write import SCORE_ATTRIBUTE
+from ..pipelines import load_pipeline
 from .fields import Record
 
+# For other components. spaCy's 1,000 could be minutes of work, all lost to a kill.
+BATCH_DOCUMENTS = 64
 
-def annotate_records(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
-    for doc, record in nlp.pipe(((record["text"], record) for record in records), as_tuples=True):
-        yield record | {"ents": read_entities(doc, record["text"])}
+
+class Settings(NamedTuple):
+    model: str
+    labels: Sequence[str] = ()
+    threshold: float | None = None
+    names: Mapping[str, str | None] | None = None  # the dictionary
+    gpu: bool = False
+
+
+class Annotator:
+    """Loads the pipeline once. 0 `threads` leaves the pipeline's own setting."""
+
+    def __init__(self, settings: Settings, threads: int = 0) -> None:
+        if settings.gpu:
+            spacy.require_gpu()
+        self.nlp = load_pipeline(settings.model)
+        components = [each for _, each in self.nlp.pipeline if isinstance(each, Cner)]
+        if not components and (settings.names is not None or settings.threshold is not None):
+            raise ValueError(
+                f"A threshold or a dictionary needs a cner component; '{settings.model}' has none."
+            )
+        if not 0 <= (settings.threshold or 0) <= 1:
+            raise ValueError(f"A threshold is from 0 to 1, not {settings.threshold}.")
+        for component in components:
+            component.threads = threads or component.threads
+            if settings.threshold is not None:
+                component.threshold = settings.threshold
+        if settings.names:
+            components[0].add_names(settings.names)  # type: ignore[attr-defined]
+        self._labels = {label.casefold() for label in settings.labels}
+        self._check_labels(settings)
+
+    def _check_labels(self, settings: Settings) -> None:
+        components = [component for _, component in self.nlp.pipeline]
+        if not all(isinstance(component, Pipe) for component in components):
+            return  # a plain function may set any label
+        known = {label for each in components for label in getattr(each, "labels", ())}
+        known.update(*(_saved_names(each).values() for each in components))
+        known.discard(None)
+        if unknown := self._labels - {label.casefold() for label in known}:
+            raise ValueError(
+                f"The pipeline has no label '{min(unknown)}'. It has: {', '.join(sorted(known))}."
+            )
+
+    def __call__(self, texts: Iterable[str]) -> Iterator[list[Record]]:
+        """Each text's entities."""
+        pairs = ((text, text) for text in texts)
+        batch_size = min(self.nlp.batch_size, BATCH_DOCUMENTS)
+        for doc, text in self.nlp.pipe(pairs, as_tuples=True, batch_size=batch_size):
+            entities = read_entities(doc, text)
+            yield [e for e in entities if not self._labels or e["label"].casefold() in self._labels]
+
+
+def _saved_names(component: object) -> dict:
+    return {}
+
+
+def check_text(text: object, max_length: int) -> str:
+    """Why the model cannot take this text, or "" if it can."""
+    if text is None:
+        return "the text is null or missing."
+    if not isinstance(text, str):
+        return f"the text is of type {type(text).__name__}, not a string."
+    if len(text) > max_length:
+        return f"a document may have {max_length:,} characters at most. Split it, or use --lines."
+    return ""
 
 
 def read_entities(doc: Doc, text: str) -> list[Record]:

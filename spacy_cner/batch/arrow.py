@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyarrow import types
 
+from ..files import MARK_DAMAGE
 from .fields import Record
 
 ENTITIES = pa.list_(
@@ -24,16 +25,23 @@ BATCH_ROWS = 256
 BUFFER_BYTES = 1 << 20
 
 
-def read_rows(file: IO[bytes]) -> Iterator[Record]:
-    """A Parquet file's rows, a few pages in memory at a time, however large its row groups."""
-    parquet = pq.ParquetFile(file, buffer_size=BUFFER_BYTES, pre_buffer=False)
+def open_parquet(file: IO[bytes]) -> pq.ParquetFile:
+    """To be read a few pages at a time, however large its row groups."""
+    return pq.ParquetFile(file, buffer_size=BUFFER_BYTES, pre_buffer=False)
+
+
+def read_rows(parquet: pq.ParquetFile) -> Iterator[Record]:
     for batch in parquet.iter_batches(BATCH_ROWS, use_threads=False):
         for values in zip(*map(_to_values, batch.columns), strict=True):
             yield dict(zip(batch.column_names, values, strict=True))
 
 
 def _to_values(column: pa.Array) -> list[Any]:
-    return (column.cast(pa.string()) if _is_spelled(column.type) else column).to_pylist()
+    try:
+        return (column.cast(pa.string()) if _is_spelled(column.type) else column).to_pylist()
+    except UnicodeDecodeError:  # which should cost only the damaged rows
+        raw = column.cast(pa.large_binary()).to_pylist()
+        return [None if each is None else each.decode(errors=MARK_DAMAGE) for each in raw]
 
 
 def from_values(values: list[Any], kind: pa.DataType) -> pa.Array:

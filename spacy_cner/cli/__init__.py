@@ -2,7 +2,7 @@
 
 import typer
 
-from .annotate import annotate
+from .annotate import AnnotateCommand, annotate
 from .convert import convert
 from .errors import with_short_errors
 from .evaluate import evaluate
@@ -16,7 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (annotate, report, convert, evaluate, export):
+app.command(cls=AnnotateCommand)(with_short_errors(annotate))
+for command in (report, convert, evaluate, export):
     app.command()(with_short_errors(command))
 OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 for trainer in (train, fit):

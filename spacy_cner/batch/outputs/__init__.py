@@ -9,6 +9,7 @@ from types import ModuleType
 from ..fields import Record
 
 PARTIAL = ".partial"
+REJECTS = ".rejects.jsonl"
 # A format is a module here with `read(path)` and `write(jsonl, path, sources)`.
 FORMATS = {".csv": "csv", ".parquet": "parquet", ".spacy": "docbin"}
 
@@ -17,19 +18,23 @@ def output_format(path: Path) -> ModuleType:
     return import_module(f"{__name__}.{FORMATS.get(path.suffix.lower(), 'jsonl')}")
 
 
+def is_plain_jsonl(path: Path) -> bool:
+    return path.suffix.lower() not in (*FORMATS, ".gz")
+
+
 def partial_folder(output: Path) -> Path:
     """Where a run works until its output is whole."""
     return output.with_name(output.name + PARTIAL)
 
 
 def rejects_file(output: Path) -> Path:
-    return output.with_name(output.name + ".rejects.jsonl")
+    return output.with_name(output.name + REJECTS)
 
 
 def is_unfinished(path: Path) -> bool:
     """Whether this is a run's working folder, or something in it."""
     places = (path, path.parent, path.parent.parent)
-    return any(place.suffix == PARTIAL and place.is_dir() for place in places)
+    return any(place.name.endswith(PARTIAL) and place.is_dir() for place in places)
 
 
 def read_annotated(path: str | Path) -> Iterator[Record]:

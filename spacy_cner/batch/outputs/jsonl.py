@@ -10,17 +10,14 @@ from ...text.batching import batch_by_size
 from ..fields import Record
 
 
-def is_gzipped(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
-
-
 def write(jsonl: Path, path: Path, sources: Sequence[Path]) -> None:
+    """Gzipped. Plain JSONL needs only to be moved into place."""
     with jsonl.open("rb") as plain, gzip.open(path, "wb", compresslevel=6) as packed:
         shutil.copyfileobj(plain, packed)
 
 
 def read(path: Path) -> Iterator[Record]:
-    with gzip.open(path) if is_gzipped(path) else path.open("rb") as file:
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
         for number, line in enumerate(file, start=1):
             if line.strip():
                 yield _parse(line, number)

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..arrow import ENTITIES, from_values, read_rows, survives_json
+from ..arrow import ENTITIES, from_values, open_parquet, read_rows, survives_json
 from ..fields import OWN_FIELDS, Record, to_text
 from . import jsonl as jsonl_format
 
@@ -58,13 +58,19 @@ def _choose_type(kinds: set[str]) -> pa.DataType:
 def _shared_types(sources: Sequence[Path]) -> dict[str, pa.DataType]:
     found: dict[str, set[pa.DataType]] = {}
     for source in sources:
-        for field in pq.read_schema(source):
+        try:
+            schema = pq.read_schema(source)
+        except (OSError, ValueError):  # it is gzipped, or it was rejected
+            return {}
+        for field in schema:
             found.setdefault(field.name, set()).add(field.type)
     return {
         name: only
         for name, (only, *others) in found.items()
         # These fields need not come from the columns of the same name.
-        if not others and survives_json(only) and name.removeprefix("input_") not in OWN_FIELDS
+        if not others
+        and survives_json(only)
+        and name.rpartition("input_")[2].lower() not in OWN_FIELDS
     }
 
 
@@ -76,5 +82,5 @@ def _column(values: list[Any], field: pa.Field) -> pa.Array:
 
 def read(path: Path) -> Iterator[Record]:
     with path.open("rb") as file:
-        for row in read_rows(file):
+        for row in read_rows(open_parquet(file)):
             yield row | {"id": row["id"], "ents": row["ents"] or []}
