@@ -73,17 +73,6 @@ def _saved_names(component: object) -> dict:
     return {}
 
 
-def check_text(text: object, max_length: int) -> str:
-    """Why the model cannot take this text, or "" if it can."""
-    if text is None:
-        return "the text is null or missing."
-    if not isinstance(text, str):
-        return f"the text is of type {type(text).__name__}, not a string."
-    if len(text) > max_length:
-        return f"a document may have {max_length:,} characters at most. Split it, or use --lines."
-    return ""
-
-
 def read_entities(doc: Doc, text: str) -> list[Record]:
     """All of `doc.ents` and the span group, in order. One that no `cner` found has no score."""
     spans = {

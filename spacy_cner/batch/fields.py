@@ -40,3 +40,14 @@ def free_name(name: str, taken: Container[str]) -> str:
     while name in taken:
         name = f"input_{name}"
     return name
+
+
+def check_text(text: object, max_length: int) -> str:
+    """Why the model cannot take this text, or "" if it can."""
+    if text is None:
+        return "the text is null or missing."
+    if not isinstance(text, str):
+        return f"the text is of type {type(text).__name__}, not a string."
+    if len(text) > max_length:
+        return f"a document may have {max_length:,} characters at most. Split it, or use --lines."
+    return ""

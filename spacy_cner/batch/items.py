@@ -8,8 +8,7 @@ from itertools import islice
 from typing import IO, NamedTuple, cast
 
 from ..files import DAMAGE, line_at
-from .annotate import check_text
-from .fields import to_json
+from .fields import check_text, to_json
 from .inputs import Input
 from .readers import Found, Note, Problem, ReadOptions, Row
 from .readers.csv import read_csv

@@ -31,6 +31,7 @@ CONVERTED, REPLACED = "converted", "replaced"
 @dataclass
 class Totals:
     documents: int = 0
+    empty: int = 0
     characters: int = 0
     entities: int = 0
     rejects: int = 0

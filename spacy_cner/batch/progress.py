@@ -26,6 +26,8 @@ class Progress:
         self._totals, self._output = totals, output
         self._started, self._characters_before = monotonic(), totals.characters
         self._n_shown = 0
+        # Records that go to the terminal too would be mixed up with it.
+        self._has_bar = sys.stderr.isatty() and (output is not None or not sys.stdout.isatty())
         self._bar: tqdm | None = None
 
     def advance(self, item: Item) -> None:
@@ -37,8 +39,7 @@ class Progress:
                 unit="B" if self._is_sized else " documents",
                 unit_scale=True,
                 leave=False,
-                # It would be mixed up with the records.
-                disable=True if self._output is None and sys.stdout.isatty() else None,
+                disable=not self._has_bar,
             )
         if done > self._bar.n:
             self._bar.update(done - self._bar.n)
@@ -59,8 +60,9 @@ class Progress:
     def summarize(self) -> None:
         totals, seconds = self._totals, monotonic() - self._started
         speed = (totals.characters - self._characters_before) / max(seconds, 1e-3)
+        empty = f" ({totals.empty:,} with no text)" if totals.empty else ""
         self.say(
-            f"Documents: {totals.documents:,}. Characters: {totals.characters:,}. "
+            f"Documents: {totals.documents:,}{empty}. Characters: {totals.characters:,}. "
             f"Entities: {totals.entities:,}. Time: {seconds:,.1f} s, {speed:,.0f} characters/s."
         )
         if self._output:

@@ -7,10 +7,10 @@ import pyarrow as pa
 from ray.data import ActorPoolStrategy, Dataset
 
 from ..install import SHIPPED_PIPELINE
-from .annotate import Annotator, Settings, check_text
+from .annotate import Annotator, Settings
 from .arrow import ENTITIES
 from .columns import choose_text
-from .fields import free_name
+from .fields import check_text, free_name
 
 
 def annotate_dataset(
@@ -40,7 +40,7 @@ def annotate_dataset(
     return dataset.map_batches(
         AnnotateBatch,
         fn_constructor_args=(settings, text_column, max(1, int(num_cpus))),
-        compute=ActorPoolStrategy(min_size=1, max_size=actors, initial_size=actors),
+        compute=ActorPoolStrategy(size=actors),
         batch_format="pyarrow",
         batch_size=batch_size,
         num_cpus=num_cpus,

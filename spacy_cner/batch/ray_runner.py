@@ -2,29 +2,31 @@
 
 import logging
 import os
+import sys
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
 
 from ..text.batching import batch_by_size
-from .annotate import Settings
 from .items import Item
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from .annotate import Settings
     from .run import Engine, Results
 
 LOCAL = "local"
 # About a second of one core's work. It is the unit that Ray schedules, retries and hands back.
-BLOCK_BYTES = 400_000
-ITEM_OVERHEAD = 50
+BLOCK_BYTES = 300_000
+ITEM_OVERHEAD = 32
 
 
-def make_engine(address: str, settings: Settings) -> "Engine":
+def make_engine(address: str, settings: "Settings") -> "Engine":
     if find_spec("ray") is None:
         raise ImportError(
             "--ray needs the 'ray' extra. In a clone of spacy-cner, run: pip install \".[ray]\""
@@ -49,34 +51,36 @@ def loopback_only() -> Iterator[None]:
         yield
 
 
-def _connect(address: str) -> None:
+@contextmanager
+def _connected(address: str) -> Iterator[None]:
     import ray
 
-    # Ray Data's own actors set off an error message from Ray's core on every run.
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
-    if address == LOCAL:
-        with loopback_only():
-            ray.init(LOCAL, include_dashboard=False, **quiet)
-    else:
-        ray.init(address, **quiet)
+    # Ray prints its news where the records may be going.
+    with redirect_stdout(sys.stderr), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="ray")
+        try:
+            if address == LOCAL:
+                with loopback_only():
+                    ray.init(LOCAL, include_dashboard=False, **quiet)
+            else:
+                ray.init(address, **quiet)
+            yield
+        except ray.exceptions.RayError as error:
+            raise OSError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from None
+        finally:
+            ray.shutdown()
 
 
-def _run(address: str, settings: Settings, read: Callable[[], Iterator[Item]]) -> "Results":
-    import ray
-
-    _connect(address)
-    try:
-        for batch in _plan(settings, read).iter_batches(batch_size=None, batch_format="pyarrow"):
+def _run(address: str, settings: "Settings", read: Callable[[], Iterator[Item]]) -> "Results":
+    with _connected(address):
+        plan = _plan(settings, read)
+        for batch in plan.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
             columns = (batch[name].to_pylist() for name in Item._fields)
             yield from zip(map(Item, *columns), batch["ents"].to_pylist(), strict=True)
-    except ray.exceptions.RayError as error:
-        raise OSError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from None
-    finally:
-        ray.shutdown()
 
 
-def _plan(settings: Settings, read: Callable[[], Iterator[Item]]) -> Any:
+def _plan(settings: "Settings", read: Callable[[], Iterator[Item]]) -> Any:
     import ray
     from ray.data import DataContext, Datasource, ReadTask
     from ray.data.block import BlockMetadata
@@ -88,7 +92,8 @@ def _plan(settings: Settings, read: Callable[[], Iterator[Item]]) -> Any:
             return None
 
         def get_read_tasks(self, *args: Any, **kwargs: Any) -> list[ReadTask]:
-            return [ReadTask(partial(_read_blocks, read), BlockMetadata(None, None, None, None))]
+            blocks = partial(_read_blocks, read, BLOCK_BYTES)
+            return [ReadTask(blocks, BlockMetadata(None, None, None, None))]
 
     resource = "GPU" if settings.gpu else "CPU"
     actors = int(ray.cluster_resources().get(resource, 0))
@@ -119,12 +124,13 @@ def _plan(settings: Settings, read: Callable[[], Iterator[Item]]) -> Any:
     )
 
 
-def _read_blocks(read: Callable[[], Iterator[Item]]) -> Iterator["pa.Table"]:
+def _read_blocks(read: Callable[[], Iterator[Item]], size: int) -> Iterator["pa.Table"]:
     import pyarrow as pa
 
-    for items in batch_by_size(read(), BLOCK_BYTES, _weigh):
+    for items in batch_by_size(read(), size, _weigh):
         yield pa.table(list(map(list, zip(*items, strict=True))), names=Item._fields)
 
 
 def _weigh(item: Item) -> int:
-    return 2 * len(item.content) + ITEM_OVERHEAD
+    """A little under its size in a block, so that Ray neither joins nor splits our blocks."""
+    return len(item.content) + len(item.text) + ITEM_OVERHEAD

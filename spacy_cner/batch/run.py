@@ -121,6 +121,7 @@ def _write(
                     b'%b, "ents": %b}\n' % (item.content[:-1], to_json(entities).encode())
                 )
                 totals.documents += 1
+                totals.empty += not item.text.strip()
                 totals.characters += len(item.text)
                 totals.entities += len(entities)
             elif item.kind == REJECT:

@@ -63,12 +63,14 @@ def cluster():
 
 
 def test_two_nodes_of_which_one_is_killed(annotate, write_collection, cluster, monkeypatch):
-    gate = write_collection(6000).with_name("gate")
+    gate = write_collection(3000).with_name("gate")
     worker = cluster.add_node(num_cpus=1)
 
     def read_in_two_halves(*arguments):
+        deadline = time.monotonic() + 300
         for item in read_items(*arguments):
-            while item.number == 3000 and not gate.exists():
+            while item.number == 1500 and not gate.exists():
+                assert time.monotonic() < deadline
                 time.sleep(0.05)
             yield item
 
@@ -78,7 +80,7 @@ def test_two_nodes_of_which_one_is_killed(annotate, write_collection, cluster, m
         time.sleep(0.3)
         cluster.remove_node(worker, allow_graceful=False)
 
-    monkeypatch.setattr(ray_runner, "BLOCK_BYTES", 100_000)
+    monkeypatch.setattr(ray_runner, "BLOCK_BYTES", 15_000)
     monkeypatch.setattr(run, "read_items", read_in_two_halves)
     at_first_record(monkeypatch, kill_the_worker)
     assert annotate("in.jsonl", "-o", "ray", "--ray", cluster.address).status == 3
@@ -120,4 +122,8 @@ def test_a_dataset_to_a_dataset(cluster, tmp_path):
     rows = annotate_dataset(ray.data.read_parquet(tmp_path / "in.parquet"), SHIPPED).take_all()
     good, bad = sorted(rows, key=lambda row: row["input_ents"])
     assert [(each["text"], each["label"]) for each in good["ents"]] == ENTITIES
-    assert (good["reject"], bad["ents"], bad["reject"]) == (None, None, "the text is null or missing.")
+    assert (good["reject"], bad["ents"], bad["reject"]) == (
+        None,
+        None,
+        "the text is null or missing.",
+    )

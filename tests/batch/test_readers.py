@@ -73,6 +73,7 @@ SAVED = {
     "semicolons.csv": f'sep=;\nid;text;\n1;{A};\n2;"{B}";\n;;\n',
     "spaces.csv": f'ID, Text \n1, {A}\n \n2, "{B}"\n\n',
     "title.csv": f"2024年评论内容,\n\n{CSV}",
+    "bare-title.csv": f"评论内容\n{CSV}",
     "details.csv": f'来源,新闻\n\nid,text,\n1,{A},\n2,"{B}",\n',
     "joined.csv": CSV.replace("\n2", "\nid,text\n2"),
     "plain.tsv": f"text\tid\n{A}\t1\n{B}\t2\n",
@@ -129,6 +130,7 @@ def test_an_array_is_read_back_in_any_pieces(records, indent, escaped):
 
 def test_each_bad_line_of_jsonl_is_rejected_alone(read):
     bad = {
+        b'["a", "b"]': "a JSON object",
         b'{"text": "a"': "broken JSON",
         b'{"text": null}': "null or missing",
         b'{"id": 1}': "null or missing",
@@ -196,6 +198,11 @@ def test_a_stray_quote_swallows_no_row(read):
     texts = ['"a', "b", 'c"', '"d" e']
     records, rejects = read("a.tsv", "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts))
     assert ([each["text"] for each in records], rejects) == (texts, {})
+
+
+def test_a_short_text_is_not_taken_for_the_header(read):
+    records, _ = read("a.csv", ",text\na,测试内容\nb,评论\n")
+    assert [each["text"] for each in records] == ["测试内容", "评论"]
 
 
 def test_one_column_may_hold_any_separator(read):

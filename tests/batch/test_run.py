@@ -22,7 +22,7 @@ def test_each_output_has_the_entities_of_nlp_pipe(annotate, nlp, output):
     inputs = [{"id": f"={n}", "text": case["text"], "by": "+"} for n, case in enumerate(MESSY)]
     Path("in.json").write_text(json.dumps(inputs))
     result = annotate("in.json", "-o", output)
-    assert (result.status, f"Documents: {len(inputs)}." in result.stderr) == (0, True)
+    assert (result.status, f"Documents: {len(inputs)} (" in result.stderr) == (0, True)
     assert annotate("in.json", "-o", output, "--force").status == 0
     assert {path.name for path in Path().iterdir()} == {"in.json", output}
     found = list(read_annotated(output))

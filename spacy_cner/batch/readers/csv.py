@@ -11,6 +11,7 @@ from . import Found, Problem, ReadOptions
 from .table import SAMPLE_ROWS, Cells, find_header, is_headless, read_table
 
 MAX_ROW = 30_000_000  # characters
+MAX_READ_AGAIN = 3_000_000  # lines; with no bound, stray quotes could take quadratic time
 # The last occurs in no text, so that a lone column may hold any of the others.
 SEPARATORS = "\t,;|，\udc00"
 LONE_COLUMN = SEPARATORS[-1]
@@ -34,7 +35,7 @@ def _find_dialect(lines: list[str], options: ReadOptions) -> tuple[str, bool]:
     }
     if not headers:
         return max(SEPARATORS, key=lambda each: _count_even_rows(samples[each])), False
-    separator = min(headers, key=lambda each: (headers[each].line, -len(headers[each].values)))
+    separator = min(headers, key=lambda each: (-len(headers[each].values), headers[each].line))
     _, *others = headers[separator].values
     if not others:
         return LONE_COLUMN, False
@@ -60,7 +61,7 @@ def _parse(lines: Iterable[str], separator: str, spaced: bool) -> Iterator[Cells
                 raise csv.Error(f"a row may have {MAX_ROW:,} characters at most")
             yield line
 
-    number, width = 1, 0
+    number, width, n_read_again = 1, 0, 0
     while True:
         try:
             for values in csv.reader(
@@ -76,6 +77,9 @@ def _parse(lines: Iterable[str], separator: str, spaced: bool) -> Iterator[Cells
             line, *swallowed = taken
             again.extendleft(reversed(swallowed))
             taken.clear()
+            n_read_again += len(swallowed)
+            if n_read_again > 100 * number + MAX_READ_AGAIN:
+                raise ValueError("too many quotes are left open.") from None
             # These are often written with no quoting at all.
             if separator in ("\t", LONE_COLUMN) and len(line) <= MAX_ROW:
                 yield Cells(number, line.rstrip("\r\n").split(separator))

@@ -17,6 +17,7 @@ TOO_LONG = f"a record may have {MAX_RECORD:,} characters of JSON at most."
 TOO_DEEP = f"a record may be nested {MAX_DEPTH} deep at most."
 # An array of records, or an object whose opening brace is alone on its line.
 SPANS_LINES = re.compile(r"\s*(\[\s*[{\"]|\[\s*\]\s*\Z|\{[ \t]*[\r\n]\s*\")")
+ARRAY_ON_A_LINE = re.compile(r"\s*\[.*\][ \t\r]*\n\s*[\[{]")  # and more lines after it
 OPENING, BETWEEN = re.compile(r"\s*\[?"), re.compile(r"[\s,\]]*")
 # An error this near the end of what has been read may be only for want of the rest.
 LONGEST_TOKEN = 16
@@ -33,7 +34,8 @@ class Value(NamedTuple):
 def read_json(file: IO[bytes], options: ReadOptions) -> Iterator[Found]:
     pieces = decode_stream(file, options.encoding)
     first = next(pieces, "")
-    parse = _parse_sequence if SPANS_LINES.match(first) else _parse_lines
+    spans_lines = SPANS_LINES.match(first) and not ARRAY_ON_A_LINE.match(first)
+    parse = _parse_sequence if spans_lines else _parse_lines
     values = parse(chain([first], pieces))
     sample, columns = _find_columns(values, options)
     for found in chain(sample, values):

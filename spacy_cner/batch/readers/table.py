@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, dropwhile, islice, zip_longest
+from statistics import median_high
 from typing import Any, NamedTuple
 
 from ..columns import choose_columns, list_names, text_candidates
@@ -25,7 +26,8 @@ class Cells(NamedTuple):
 
     @property
     def width(self) -> int:
-        return sum(map(bool, self.names))
+        """Up to the last cell that is not empty."""
+        return max((number for number, name in enumerate(self.names, 1) if name), default=0)
 
 
 def find_header(sample: Sequence[Cells | Problem], options: ReadOptions) -> Cells | None:
@@ -37,8 +39,9 @@ def find_header(sample: Sequence[Cells | Problem], options: ReadOptions) -> Cell
         if (found := text_candidates(row.names, options.text_column))
         and (row is rows[0] or not _looks_like_data(row, found[0], rows))
     ]
-    # A title, or a row of details such as `内容,新闻`, is narrower than the header below it.
-    return max(fitting, key=lambda row: row.width, default=None)
+    # A title, or a row of details such as `内容,新闻`, is narrower than most rows.
+    usual = median_high([row.width for row in rows] or [0])
+    return max(fitting, key=lambda row: min(row.width, usual), default=None)
 
 
 def _looks_like_data(row: Cells, name: str, rows: Sequence[Cells]) -> bool:
