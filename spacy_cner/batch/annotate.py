@@ -53,7 +53,7 @@ class Annotator:
         if not all(isinstance(component, Pipe) for component in components):
             return  # a plain function may set any label
         known = {label for each in components for label in getattr(each, "labels", ())}
-        known.update(*(_saved_names(each).values() for each in components))
+        known.update((settings.names or {}).values())
         known.discard(None)
         if unknown := self._labels - {label.casefold() for label in known}:
             raise ValueError(
@@ -67,10 +67,6 @@ class Annotator:
         for doc, text in self.nlp.pipe(pairs, as_tuples=True, batch_size=batch_size):
             entities = read_entities(doc, text)
             yield [e for e in entities if not self._labels or e["label"].casefold() in self._labels]
-
-
-def _saved_names(component: object) -> dict:
-    return {}
 
 
 def read_entities(doc: Doc, text: str) -> list[Record]:

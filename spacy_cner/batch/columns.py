@@ -9,8 +9,10 @@ from .fields import OWN_FIELDS, Record, free_name
 # Whole names, as `_plain` spells them. A later pattern counts only if no name fits an earlier.
 TEXT_NAMES = [
     re.compile("text|content|body|文本|内容|內容|正文|全文|原文"),
-    re.compile(r"(?!context$)[a-z]{1,12}(text|content|body)|texta|texts|contents"
-    r"|\w{1,4}(文本|内容|內容|正文|原文)"),
+    re.compile(
+        r"(?!context$)[a-z]{1,12}(text|content|body)|texta|texts|contents"
+        r"|\w{1,4}(文本|内容|內容|正文|原文)"
+    ),
     re.compile("sentence|context|paragraph|passage|article|句子|段落|文章"),
     re.compile("review|comment|message|post|tweet|document|评论|評論|评价|評價|留言|微博|文字"),
 ]
