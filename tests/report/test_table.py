@@ -93,6 +93,25 @@ def test_passages_join_up_and_cut_no_mark(sentences, spans):
     assert (joined, found) == (text, [mark[:2] for mark in marks])
 
 
+@pytest.mark.parametrize("ending", ["jsonl", "parquet", "csv", "spacy"])
+def test_every_output_of_annotate_gives_the_same_table(ending, tmp_path):
+    texts = ["張國華在廣州工作。", "今天天气很好。", "他从广州飞往北京，又回到广州。"]
+    posts = [{"id": LONG_ID + number, "text": text} for number, text in enumerate(texts)]
+    found = tmp_path / f"found.{ending}"
+    assert run("annotate", write_jsonl(tmp_path / "in.jsonl", posts), "-o", found).exit_code == 0
+    result = run("report", found, "-o", tmp_path / "table.csv", "-o", tmp_path / "new/page.html")
+    assert "3 documents, 3 entities, 5 mentions" in result.stdout
+    rows = read_csv(tmp_path / "table.csv")
+    assert [row[:4] for row in rows] == [
+        ["广州", "LOC", "3", "2"],
+        ["張國華", "PER", "1", "1"],
+        ["北京", "LOC", "1", "1"],
+    ]
+    assert json.loads(rows[0][-1]) == [str(LONG_ID), str(LONG_ID + 2)]
+    assert 0.5 < float(rows[0][4]) <= 1
+    assert texts[2] in (tmp_path / "new/page.html").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
