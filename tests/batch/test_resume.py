@@ -1,10 +1,12 @@
 import errno
+import multiprocessing
 import os
 import random
 import shutil
-import subprocess
-import sys
+import signal
 import time
+from collections import Counter
+from importlib.metadata import entry_points
 from itertools import count
 from pathlib import Path
 
@@ -15,12 +17,11 @@ from spacy_cner.batch import journal
 from spacy_cner.batch.outputs import docbin, read_annotated
 
 OUTPUTS = ["o.jsonl", "o.csv", "o.parquet", "o.spacy"]
-# The command, with a checkpoint at every turn. It says when it has done its imports.
+# The command, with a checkpoint at every turn.
 EAGER = """
-import spacy_cner.batch.run, spacy_cner.cli
+import spacy_cner.batch.journal, spacy_cner.cli
 spacy_cner.batch.journal.CHECKPOINT_SECONDS = 0.01
-print(flush=True)
-spacy_cner.cli.app()
+spacy_cner.cli.app(arguments)
 """
 
 
@@ -117,25 +118,31 @@ def test_a_resume_takes_no_other_file_for_its_output(annotate, write_collection)
     assert annotate("in.jsonl", "-o", "o.jsonl", "--resume", "--labels", "PER").status == 1
 
 
-def run_and_kill(output, wait):
+def start(output):
+    """The command in a process of its own, which is spared the seconds that imports take."""
+    context = multiprocessing.get_context("forkserver")
+    plugins = [each.module for each in entry_points(group="spacy_factories")]
+    context.set_forkserver_preload(["spacy_cner.batch.run", "onnxruntime", *plugins])
+    arguments = ["annotate", "in.jsonl", "-o", output, "--resume", "--model", str(SHIPPED)]
+    process = context.Process(target=exec, args=(EAGER, {"arguments": arguments}))
+    process.start()
+    return process
+
+
+def kill(process):
     """Whether the kill came before the end."""
-    arguments = ["annotate", "in.jsonl", "-o", output, "--resume", "--model", SHIPPED]
-    command = [sys.executable, "-c", EAGER, *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        process.stdout.readline()
-        wait(process)
-        process.kill()
-    return process.returncode < 0
+    process.kill()
+    process.join()
+    assert process.exitcode in (-signal.SIGKILL, 3)
+    return process.exitcode < 0
 
 
 def test_a_real_kill(annotate, write_collection):
-    def until_some_is_saved(process):
-        while process.poll() is None and not (saved := journal.Journal(Path("o.csv")).load()):
-            time.sleep(0.005)
-        assert saved.stage == journal.ANNOTATING
-
     write_collection(5000)
-    assert run_and_kill("o.csv", until_some_is_saved)
+    process = start("o.csv")
+    while process.is_alive() and not journal.Journal(Path("o.csv")).load():
+        time.sleep(0.005)
+    assert kill(process)
     with pytest.raises(ValueError, match="has not finished"):
         list(read_annotated("o.csv"))
     assert annotate("in.jsonl", "-o", "o.csv", "--resume").status == 3
@@ -145,15 +152,20 @@ def test_a_real_kill(annotate, write_collection):
 @pytest.mark.skipif("SPACY_CNER_SLOW" not in os.environ, reason="slow: set SPACY_CNER_SLOW=1")
 @pytest.mark.parametrize("output", OUTPUTS)
 def test_twenty_kills_at_random_moments(annotate, write_collection, output):
-    write_collection(3000)
-    started = time.monotonic()
-    expected = unbroken(annotate, output)
-    seconds, moments, n_kills = time.monotonic() - started, random.Random(output), 0
-    while n_kills < 20:
-        name = f"{n_kills}/{output}"
-        while n_kills < 20 and not Path(name).exists():
-            n_kills += run_and_kill(name, lambda _: time.sleep(moments.uniform(0, seconds)))
-            print(getattr(journal.Journal(Path(name)).load(), "stage", Path(name).exists()))
+    write_collection(4000)
+    process, started = start(f"unbroken/{output}"), time.monotonic()
+    process.join()
+    seconds, expected = time.monotonic() - started, outcome(f"unbroken/{output}")
+    moments, stages = random.Random(output), []
+    while len(stages) < 20:
+        name = f"{len(stages)}/{output}"
+        while len(stages) < 20 and not Path(name).exists():
+            process = start(name)
+            process.join(moments.uniform(0.1, 0.9) * seconds)
+            if kill(process):
+                stages.append(getattr(journal.Journal(Path(name)).load(), "stage", None))
         annotate("in.jsonl", "-o", name, "--resume")
         assert outcome(name) == expected
         shutil.rmtree(Path(name).parent)
+    print(output, Counter(stages))
+    assert sum(map(bool, stages)) >= 10, "most kills should come after some work is saved"

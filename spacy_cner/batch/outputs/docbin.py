@@ -3,10 +3,14 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
+from srsly.msgpack import msgpack_decoders, msgpack_encoders
 
 from ...annotation import Mention, split_flat
 from ...documents.read import SPANS_KEY, read_text
@@ -19,6 +23,18 @@ from . import jsonl as jsonl_format
 SHARD_BYTES = 2_000_000  # of JSONL; a DocBin is built whole in memory
 
 
+@contextmanager
+def _fast_msgpack() -> Iterator[None]:
+    """srsly searches all entry points each time that it packs or unpacks, which is three times
+    a Doc. On short texts that takes longer than the model does."""
+    with (
+        patch.object(msgpack_encoders, "get_all", cache(msgpack_encoders.get_all)),
+        patch.object(msgpack_decoders, "get_all", cache(msgpack_decoders.get_all)),
+    ):
+        yield
+
+
+@_fast_msgpack()
 def write(jsonl: Path, path: Path, sources: Sequence[Path]) -> None:
     """Shards that an interrupted call finished are kept."""
     path.mkdir(exist_ok=True)
@@ -53,8 +69,14 @@ def _fit_msgpack(digits: str) -> int | str:
 def read(path: Path) -> Iterator[Record]:
     vocab = Vocab()
     for shard in sorted(path.glob("*.spacy")) if path.is_dir() else [path]:
-        for doc in DocBin(store_user_data=True).from_disk(shard).get_docs(vocab):
-            text = read_text(doc)
-            fields = {key: value for key, value in doc.user_data.items() if isinstance(key, str)}
-            own = {"id": fields["id"], "text": text, "ents": read_entities(doc, text)}
-            yield json.loads(to_json(fields)) | own  # msgpack gives tuples for lists
+        with _fast_msgpack():
+            docs = DocBin(store_user_data=True).from_disk(shard).get_docs(vocab)
+            records = list(map(_to_record, docs))
+        yield from records
+
+
+def _to_record(doc: Doc) -> Record:
+    text = read_text(doc)
+    fields = {key: value for key, value in doc.user_data.items() if isinstance(key, str)}
+    own = {"id": fields["id"], "text": text, "ents": read_entities(doc, text)}
+    return json.loads(to_json(fields)) | own  # msgpack gives tuples for lists
