@@ -40,13 +40,13 @@ class Timing(NamedTuple):
 
 
 def main(
-    parts: Annotated[list[str], typer.Argument(help="scale, formats, dictionary or ray")],
+    parts: Annotated[list[str], typer.Argument(help="scale, posts, formats, dictionary or ray")],
     model: str = "zh_cner_tbac",
     news: Path = Path("downloads/raw/news_8.txt"),
     characters: int = 10_000_000,
 ) -> None:
     articles = [line for line in read_lines(news) if line.strip()]
-    tables = {"scale": scale, "formats": formats, "dictionary": dictionary, "ray": ray}
+    tables = {each.__name__: each for each in (scale, posts, formats, dictionary, ray)}
     for part in parts:
         with TemporaryDirectory() as folder:
             header, *rows = tables[part](Path(folder), model, articles, characters)
@@ -63,10 +63,21 @@ def scale(folder: Path, model: str, articles: list[str], size: int) -> Iterator[
         yield [label, compare(timing.speed, baseline), f"{timing.peak:.0f} MB"]
 
 
+def posts(folder: Path, model: str, articles: list[str], size: int) -> Iterator[list[str]]:
+    texts = take(to_posts(articles), size * 2 // 5)
+    baseline, timing = (
+        measure("speed", texts, model, "nlp.pipe"),
+        time_command(folder, model, texts),
+    )
+    yield ["Short posts", "Characters a second"]
+    yield ["`nlp.pipe`", f"{baseline:,.0f}"]
+    yield ["`annotate`", compare(timing.speed, baseline)]
+    yield ["`annotate`, after start-up", compare(timing.steady_speed, baseline)]
+
+
 def formats(folder: Path, model: str, articles: list[str], size: int) -> Iterator[list[str]]:
     """All in this process, since importing spaCy would take as long as a run."""
-    sentences = [each for article in articles for each in re.findall("[^。]+。?", article)]
-    posts = [sentence for sentence in sentences if len(sentence) <= 60]
+    short = to_posts(articles)
     pairs = [(each, "jsonl") for each in INPUTS] + [("jsonl", each) for each in OUTPUTS]
 
     def speed(texts: list[str], source: str, output: str) -> float:
@@ -76,10 +87,10 @@ def formats(folder: Path, model: str, articles: list[str], size: int) -> Iterato
         assert not app(["annotate", *words, "--model", model], standalone_mode=False)
         return sum(map(len, texts)) / (perf_counter() - start)
 
-    speed(posts[:100], "parquet", "parquet")
+    speed(short[:100], "parquet", "parquet")
     columns = [
         [f"{speed(texts, *pair):,.0f}" for pair in pairs]
-        for texts in (take(articles, size // 20), take(posts, size // 20))
+        for texts in (take(articles, size // 20), take(short, size // 20))
     ]
     yield ["Input", "Output", "Articles", "Short posts"]
     for pair, *speeds in zip(pairs, *columns, strict=True):
@@ -106,6 +117,11 @@ def ray(folder: Path, model: str, articles: list[str], size: int) -> Iterator[li
     yield ["Run", "Seconds to the first record", "Characters a second after start-up"]
     for label, each in (("`annotate`", local), ("`annotate --ray`", on_ray)):
         yield [label, f"{each.start_up:.1f}", compare(each.steady_speed, local.steady_speed)]
+
+
+def to_posts(articles: list[str]) -> list[str]:
+    sentences = [each for article in articles for each in re.findall("[^。]+。?", article)]
+    return [sentence for sentence in sentences if len(sentence) <= 60]
 
 
 def take(texts: list[str], n_characters: int) -> list[str]:

@@ -1,9 +1,10 @@
 """A whole run: inputs to items, items through the model, records to the output."""
 
+import gc
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -79,8 +80,23 @@ def run_locally(annotator: Annotator, read: Callable[[], Iterator[Item]]) -> Res
             waiting.append(item)
             yield item.text
 
-    for entities in annotator(texts()):
-        yield waiting.popleft(), entities
+    with _tuned_interpreter():
+        for entities in annotator(texts()):
+            yield waiting.popleft(), entities
+
+
+@contextmanager
+def _tuned_interpreter() -> Iterator[None]:
+    """On short texts, the network's threads wait too long for the GIL, and the records in
+    flight set off garbage collections that find nothing."""
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
+    sys.setswitchinterval(0.0002)
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)
 
 
 def _complete(

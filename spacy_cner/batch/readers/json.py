@@ -67,7 +67,7 @@ def _find_columns(
 
 
 def _is_too_deep(value: Any) -> bool:
-    level = [value]
+    level = [] if isinstance(value, str) else [value]
     for _ in range(MAX_DEPTH):
         members = (each.values() if isinstance(each, dict) else each for each in level)
         level = [each for each in chain.from_iterable(members) if isinstance(each, dict | list)]
