@@ -64,7 +64,7 @@ def scale(folder: Path, model: str, articles: list[str], size: int) -> Iterator[
 
 
 def posts(folder: Path, model: str, articles: list[str], size: int) -> Iterator[list[str]]:
-    texts = take(to_posts(articles), size * 2 // 5)
+    texts = take(to_posts(articles), size // 5)
     baseline, timing = (
         measure("speed", texts, model, "nlp.pipe"),
         time_command(folder, model, texts),
@@ -103,12 +103,13 @@ def dictionary(folder: Path, model: str, articles: list[str], size: int) -> Iter
     ranked = sorted((-int(count), name, tag) for name, count, tag in entries if tag in NAME_TAGS)
     lines = [f"{name}\t{NAME_TAGS[tag]}\n" for _, name, tag in ranked[:N_NAMES]]
     (folder / "names.txt").write_text("".join(lines), encoding="utf-8")
-    texts = take(articles, size // 3)
-    plain = time_command(folder, model, texts).speed
-    named = time_command(folder, model, texts, "--dictionary", str(folder / "names.txt")).speed
-    yield ["Dictionary", "Characters a second"]
-    yield ["None", f"{plain:,.0f}"]
-    yield [f"{len(lines):,} names", compare(named, plain)]
+    texts = take(articles, size * 3 // 20)
+    plain = time_command(folder, model, texts)
+    named = time_command(folder, model, texts, "--dictionary", str(folder / "names.txt"))
+    yield ["Dictionary", "Characters a second", "After start-up"]
+    for label, each in (("None", plain), (f"{len(lines):,} names", named)):
+        steady = compare(each.steady_speed, plain.steady_speed)
+        yield [label, compare(each.speed, plain.speed), steady]
 
 
 def ray(folder: Path, model: str, articles: list[str], size: int) -> Iterator[list[str]]:

@@ -1,6 +1,7 @@
 """From texts to entities: the step that the local runner and Ray's actors share."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import spacy
@@ -8,8 +9,10 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..component import Cner
+from ..dictionary import read_names
 from ..documents.read import SPANS_KEY
 from ..documents.write import SCORE_ATTRIBUTE
+from ..files import detect_encoding
 from ..pipelines import load_pipeline
 from .fields import Record
 
@@ -23,6 +26,13 @@ class Settings(NamedTuple):
     threshold: float | None = None
     names: Mapping[str, str | None] | None = None  # the dictionary
     gpu: bool = False
+
+
+def read_dictionary(path: Path, encoding: str | None) -> Mapping[str, str | None]:
+    """`encoding` is the inputs', so it does not count for a dictionary that is in Unicode."""
+    if encoding and detect_encoding(path.read_bytes()) in ("utf-8", "utf-16"):
+        encoding = None
+    return read_names(path, encoding)
 
 
 class Annotator:
@@ -44,17 +54,17 @@ class Annotator:
             if settings.threshold is not None:
                 component.threshold = settings.threshold
         if settings.names:
-            components[0].add_names(settings.names)  # type: ignore[attr-defined]
+            components[0].add_names(settings.names)
         self._labels = {label.casefold() for label in settings.labels}
-        self._check_labels(settings)
+        self._check_labels()
 
-    def _check_labels(self, settings: Settings) -> None:
+    def _check_labels(self) -> None:
         components = [component for _, component in self.nlp.pipeline]
         if not all(isinstance(component, Pipe) for component in components):
             return  # a plain function may set any label
         known = {label for each in components for label in getattr(each, "labels", ())}
-        known.update((settings.names or {}).values())
-        known.discard(None)
+        for each in components:
+            known.update(filter(None, each.names.values()) if isinstance(each, Cner) else ())
         if unknown := self._labels - {label.casefold() for label in known}:
             raise ValueError(
                 f"The pipeline has no label '{min(unknown)}'. It has: {', '.join(sorted(known))}."

@@ -43,7 +43,7 @@ def describe_job(
         "input": _digest([(each.name, stat.st_size, stat.st_mtime_ns) for each, stat in stats]),
         "model": _digest([_digest_file(path) for path in model_files]),
         "--format": _digest([each.format for each in inputs]),
-        "--dictionary": _digest(sorted((settings.names or {}).items())),
+        "--dictionary": _digest(dict(settings.names or {})),
         "--labels": sorted({label.casefold() for label in settings.labels}),
         "--threshold": settings.threshold,
     } | {f"--{name.replace('_', '-')}": value for name, value in options._asdict().items()}

@@ -58,7 +58,7 @@ def annotate(
     force: Annotated[bool, Option("--force", help="Overwrite the output.")] = False,
 ) -> None:
     """Find the entities in a collection of documents."""
-    from ..batch.annotate import Settings
+    from ..batch.annotate import Settings, read_dictionary
     from ..batch.inputs import STANDARD_INPUT, find_inputs
     from ..batch.readers import ReadOptions
     from ..batch.run import annotate_files
@@ -69,7 +69,7 @@ def annotate(
             f"Files of no known format left out: {len(skipped):,}, such as {skipped[0]}",
             file=sys.stderr,
         )
-    names = None
+    names = read_dictionary(dictionary, encoding) if dictionary else None
     chosen = [each.strip() for each in re.split("[,，]", ",".join(labels or ())) if each.strip()]
     if not annotate_files(
         found,

@@ -99,7 +99,8 @@ def test_a_ray_of_its_own_stays_on_loopback(annotate, write_collection, monkeypa
         return hosts, set(ray._private.worker._global_node.all_processes)
 
     write_collection(60)
-    options = "--labels", "PER,LOC", "--threshold", 0.9
+    Path("names").write_text("的\tPARTICLE", encoding="utf-8")
+    options = "--labels", "PER,PARTICLE", "--threshold", 0.9, "--dictionary", "names"
     seen = at_first_record(monkeypatch, look)
     assert annotate("--ray", "in.jsonl", "-o", "ray", *options).status == 3
     ((hosts, servers),) = seen
@@ -107,6 +108,7 @@ def test_a_ray_of_its_own_stays_on_loopback(annotate, write_collection, monkeypa
     assert all(ip_address(host.removeprefix("::ffff:")).is_loopback for host in hosts)
     assert "raylet" in servers
     assert "dashboard" not in servers
+    assert b"PARTICLE" in Path("ray").read_bytes()
     assert_same_as_local(annotate, *options)
 
 

@@ -98,7 +98,14 @@ def test_a_resume_refuses_any_change(annotate, stopped):
         return result.stderr
 
     assert "holds an unfinished run" in refusal()
-    for option, value in {"--labels": "PER", "--threshold": 0.5, "--text-column": "id"}.items():
+    Path("names").write_text("a")
+    changes = {
+        "--labels": "PER",
+        "--threshold": 0.5,
+        "--text-column": "id",
+        "--dictionary": "names",
+    }
+    for option, value in changes.items():
         assert f"its {option} has changed" in refusal("--resume", option, value)
     meta = shutil.copytree(SHIPPED, Path("model")) / "meta.json"
     meta.write_bytes(meta.read_bytes() + b" ")

@@ -91,6 +91,14 @@ def test_labels_and_threshold(annotate):
     assert sure["ents"] == [each for each in whole["ents"] if each["score"] > lowest]
 
 
+def test_a_dictionary_beside_inputs_of_another_encoding(annotate):
+    Path("names.txt").write_text("北京\n清華\tSCHOOL\n", encoding="utf-8")
+    options = "--dictionary", "names.txt", "--encoding", "gb18030", "--labels", "LOC,SCHOOL"
+    (record,) = annotate(*options, input=SENTENCE.encode("gb18030")).records
+    assert named(record) == [("上海", "LOC"), ("清华", "SCHOOL")]
+    assert record["ents"][1]["score"] == 1
+
+
 def test_any_pipeline_and_all_of_its_span_group(annotate):
     nlp = spacy.blank("en")
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "ORG", "pattern": "York University"}])

@@ -1,6 +1,7 @@
 """The output formats. A run collects JSONL, and each other format is written from that, once
 all the fields are known."""
 
+import zlib
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -46,6 +47,6 @@ def read_annotated(path: str | Path) -> Iterator[Record]:
         raise FileNotFoundError(f"{path} does not exist. Give the output of spacy-cner annotate.")
     try:
         yield from output_format(path).read(path)
-    except (ValueError, LookupError, TypeError, EOFError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, EOFError, zlib.error, RecursionError) as error:
         reason = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise ValueError(f"{path} is not as spacy-cner annotate writes it: {reason}") from None
