@@ -1,10 +1,9 @@
 """The files of a saved `cner` component."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-
-import srsly
 
 FORMAT_VERSION = 1
 SETTINGS, FEATURES, WEIGHTS, GRAPH = "cfg", "features.npz", "weights.safetensors", "graph.onnx"
@@ -16,14 +15,15 @@ def add_settings(files: Mapping[str, bytes], settings: Mapping[str, Any]) -> dic
     """The settings file is stamped with the format, and with the other files' sizes."""
     sizes = {name: len(data) for name, data in files.items()}
     stamped = {"format_version": FORMAT_VERSION, "file_sizes": sizes, **settings}
-    return {**files, SETTINGS: srsly.json_dumps(stamped, indent=2).encode()}
+    # srsly would write an encoder's epsilon, 1e-12, as 0.
+    return {**files, SETTINGS: json.dumps(stamped, indent=2).encode()}
 
 
 def read_settings(files: Mapping[str, bytes]) -> dict[str, Any]:
     """Refuses a newer format, and files that are missing or cut short."""
     if not files.get(SETTINGS):
         raise _damaged(SETTINGS)
-    settings = srsly.json_loads(files[SETTINGS])
+    settings = json.loads(files[SETTINGS])
     version = settings.pop("format_version")
     if version > FORMAT_VERSION:
         raise ValueError(

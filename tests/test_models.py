@@ -149,6 +149,10 @@ def test_a_tok2vec_of_its_own_is_trained_and_saved(tmp_path, tiny_bert):
     assert scores["spans_sc_f"] == best["score"] > 0.5
 
 
+def test_the_encoders_config_is_saved_exactly(load):
+    assert load("mrc_trf").get_pipe("cner").cfg["pretrained"]["layer_norm_eps"] == 1e-12
+
+
 def test_only_the_encoders_upper_layers_learn(load, tiny_bert):
     from transformers import AutoModel
 

@@ -65,9 +65,9 @@ def fit(
     """Train as `spacy train` does, with checkpoints. Takes its overrides: --paths.train FILE"""
     from spacy.util import load_config
 
-    from ..training.runs import check_output, parse_overrides, use_device
+    from ..training.runs import check_output, override, parse_overrides, use_device
 
-    settings = load_config(config, overrides=parse_overrides(context.args))
+    settings = override(load_config(config), parse_overrides(context.args))
     use_device(gpu_id)
     check_output(output, output, resume=resume, force=force)
     from ..training import loop

@@ -1,5 +1,6 @@
 """A training run's whole state on disk. A kill at any moment leaves a whole checkpoint."""
 
+import json
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -32,7 +33,7 @@ def save_checkpoint(
 ) -> None:
     def write(folder: Path) -> None:
         nlp.to_disk(folder / PIPELINE)
-        srsly.write_json(folder / PROGRESS, progress)
+        (folder / PROGRESS).write_text(json.dumps(progress))
         srsly.write_msgpack(folder / OPTIMIZERS, _describe(nlp, optimizer))
 
     target = output / FOLDER / str(progress["steps"])

@@ -1,6 +1,8 @@
 """spaCy's training, with checkpoints from which a killed run goes on exactly."""
 
 import hashlib
+import json
+import random
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -24,6 +26,7 @@ from .progress import Meter
 # Checkpoints come this often, or less often if they would take over this share of the time.
 CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 20, 0.02
 HISTORY = "history.json"
+Batch = tuple[int, list[Example]]  # with its epoch
 
 
 @dataclass
@@ -50,7 +53,7 @@ def fit(
         checkpoints.remove_checkpoints(output)
         nlp, progress = init_nlp(config, use_gpu=gpu_id), Progress(inputs)
     else:
-        progress = Progress(**srsly.read_json(checkpoint / checkpoints.PROGRESS))
+        progress = Progress(**json.loads((checkpoint / checkpoints.PROGRESS).read_bytes()))
         if progress.inputs != inputs:
             raise ValueError(
                 f"The run in {output} began with another config or other data. Give the same "
@@ -67,7 +70,7 @@ def fit(
 
 
 class Run:
-    """The steps are those of `spacy train`, and give the same weights. The dev data is not
+    """The steps are those of `spacy train`. The dev data is not
     scored after the first step, which would tell nothing, and is scored after the last."""
 
     def __init__(self, nlp: Language, output: Path, progress: Progress) -> None:
@@ -78,8 +81,9 @@ class Run:
         self.settings = settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
         self.optimizer = settings["optimizer"]
         train, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
-        self.batches = loop.create_train_batches(
-            nlp, train, settings["batcher"], settings["max_epochs"]
+        self.batches = _with_own_randomness(
+            loop.create_train_batches(nlp, train, settings["batcher"], settings["max_epochs"]),
+            random.getstate(),
         )
         self.score = loop.create_evaluation_callback(nlp, dev, settings["score_weights"])
         dropout = settings["dropout"]
@@ -161,8 +165,21 @@ class Run:
             checkpoints.write_folder(self.output / name, prepare(self.nlp).to_disk)
 
 
+def _with_own_randomness(batches: Iterator[Batch], state: Any) -> Iterator[Batch]:
+    """Shuffling draws from `random`, and so do some components, which would change the order."""
+    while True:
+        others = random.getstate()
+        random.setstate(state)
+        batch = next(batches, None)
+        state = random.getstate()
+        random.setstate(others)
+        if batch is None:
+            return
+        yield batch
+
+
 def _digest(config: Config) -> str:
-    digest = hashlib.sha256(srsly.json_dumps(config, sort_keys=True).encode())
+    digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
     for split in ("train", "dev"):
         if path := config.get("paths", {}).get(split):
             for file in sorted([Path(path), *Path(path).rglob("*")]):

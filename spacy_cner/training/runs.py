@@ -1,8 +1,14 @@
 """What is checked before a training run starts."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+
+from spacy.cli._util import parse_config_overrides
+from spacy.language import DEFAULT_CONFIG
+from spacy.util import load_config_from_str
+from thinc.api import Config, require_gpu
 
 from ..install import require_extra
 
@@ -13,7 +19,6 @@ def use_device(gpu_id: int) -> None:
         return
     require_extra("gpu", f"--gpu-id {gpu_id}")
     import torch
-    from thinc.api import require_gpu
 
     if gpu_id >= torch.cuda.device_count():
         raise ValueError(
@@ -26,14 +31,22 @@ def use_device(gpu_id: int) -> None:
 
 def parse_overrides(arguments: list[str]) -> dict[str, Any]:
     """`--section.key value`, as `spacy train` takes them."""
-    from spacy.cli._util import parse_config_overrides
-
     for before, argument in pairwise(["", *arguments]):
         is_value = before.startswith("--") and "=" not in before
         is_override = argument.startswith("--") and "." in argument.partition("=")[0]
         if not is_override and (argument.startswith("--") or not is_value):
             raise ValueError(f"{argument} is no option, nor an override. See --help.")
     return parse_config_overrides(list(arguments))
+
+
+def override(config: Config, overrides: Mapping[str, Any]) -> Config:
+    """spaCy takes a mistyped name in these sections without a word."""
+    for name in overrides:
+        section, key, *_ = name.split(".")
+        known = {*config.get(section, ()), *DEFAULT_CONFIG.get(section, ())}
+        if section in ("paths", "training", "system") and key not in known:
+            raise ValueError(f"[{section}] has no '{key}'. It has {', '.join(sorted(known))}.")
+    return load_config_from_str(config.to_str(interpolate=False), dict(overrides))
 
 
 def check_output(output: Path, work: Path, *, resume: bool, force: bool) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from spacy.util import load_config_from_str
 from thinc.api import Config
 
 from ..annotation import LabelledText
@@ -15,6 +14,7 @@ from ..pipelines import export_pipeline
 from . import loop
 from .reader import READER, read_texts
 from .recipe import choose_preset, make_config
+from .runs import override
 
 WORK = ".unfinished"  # inside the output, until the run is over
 DEV_SHARE, MOST_DEV_CHARACTERS = 0.1, 50_000
@@ -56,7 +56,7 @@ def configure(
     sizes = f"{count_of(len(training), 'document')}, with {len(held_out):,} as dev"
     _tell(f"Training {preset} on {sizes}.")
     _check_data(training, held_out, nests=preset.startswith("mrc"))
-    return load_config_from_str(config.to_str(interpolate=False), dict(overrides or {}))
+    return override(config, overrides or {})
 
 
 def _check_data(

@@ -1,5 +1,6 @@
 """A stopped run goes on exactly."""
 
+import hashlib
 import signal
 import subprocess
 import sys
@@ -12,10 +13,8 @@ from tiny import make_config
 from spacy_cner.training import checkpoints, loop
 
 
-def weights(folder, *names):
-    return [
-        (folder / "model-last" / name).read_bytes() for name in ("cner/weights.safetensors", *names)
-    ]
+def weights(folder):
+    return hashlib.sha256((folder / "model-last/cner/weights.safetensors").read_bytes()).digest()
 
 
 def test_a_killed_run_ends_with_the_weights_of_spacy_train(tmp_path, tiny_bert):
