@@ -2,18 +2,21 @@ title: spacy-cner
 description: Train, export, evaluate and package zh_cner_tbac. See docs/project.md.
 
 vars:
-  corpus: msra # or resume, weibo, sample
-  config: tbac # a name in configs/, or a path
+  corpus: msra # or resume, weibo, cluener, tourism, cmeee, sample
+  config: tbac # a name in configs/ or configs/variants.yml, or a path
+  encoder: google-bert/bert-base-chinese # the TBAC paper's is hfl/chinese-roberta-wwm-ext
   gpu: -1
   vectors: auto # or bert, shipped, random, or anything that paths.char_vectors takes
   steps: 0 # 0 takes the corpus's own number
   version: 0.1.0
+  tables: all # or names from scripts/table_rows.py, parted by commas
 
 directories: [downloads, corpus, training, packages]
 
 workflows:
   all: [fetch, convert, configure, train, export, evaluate, package]
   release: [fetch, convert, configure, train, export, evaluate, package, ship]
+  tables: [run-tables, write-tables]
 
 # A step with no outputs always runs.
 commands:
@@ -33,14 +36,14 @@ commands:
       - >-
         python scripts/configure.py ${vars.corpus} ${vars.config} corpus/${vars.corpus}
         training/${vars.corpus}/${vars.config}/config.cfg
-        --vectors "${vars.vectors}" --steps ${vars.steps}
+        --vectors "${vars.vectors}" --steps ${vars.steps} --encoder "${vars.encoder}"
 
   - name: train
-    help: Train, unless the config, the data and the code are as they were
+    help: Train or resume, unless the config, the data and the code are as they were
     script:
       - >-
-        python -m spacy train training/${vars.corpus}/${vars.config}/config.cfg
-        --output training/${vars.corpus}/${vars.config} --gpu-id ${vars.gpu}
+        python -m spacy_cner fit training/${vars.corpus}/${vars.config}/config.cfg
+        --output training/${vars.corpus}/${vars.config} --gpu-id ${vars.gpu} --resume --force
     deps:
       - training/${vars.corpus}/${vars.config}/config.cfg
       - corpus/${vars.corpus}/train.spacy
@@ -74,6 +77,18 @@ commands:
     help: Replace assets/zh_cner_tbac with the package
     script:
       - python scripts/ship.py packages/zh_cner_tbac-${vars.version}
+
+  - name: run-tables
+    help: Train and score each run of the tables that has no file in metrics/
+    script:
+      - >-
+        python scripts/run_tables.py --tables ${vars.tables} --gpu ${vars.gpu}
+        --encoder "${vars.encoder}"
+
+  - name: write-tables
+    help: Write the tables and the learning curve in docs/results.md from metrics/
+    script:
+      - python scripts/write_tables.py
 
 # `checksum` is the MD5 that `spacy project assets` reads; the fetch step checks `sha256`.
 assets:
@@ -127,4 +142,24 @@ assets:
     url: https://raw.githubusercontent.com/hltcoe/golden-horse/7a73c08e45ed94312af4ef2d97cc35a47d029e99/data/weiboNER_2nd_conll.train
     checksum: "452359bfc9c5b1a5196b16772e5ff8bb"
     sha256: "4e8954c54ab33b0afc9a8abb85715c47422645cc6d1b49fdb24540f4a427e997"
+    extra: true
+  - dest: downloads/cluener/dev.json
+    url: https://raw.githubusercontent.com/hemingkx/CLUENER2020/4bfd0b5fdd1537558f0c32dd28339af1f337afc9/BERT-CRF/data/clue/test.json
+    checksum: "ecf3cf49219eb6a5a32fe958da713f04"
+    sha256: "90036b59832e007c45d11eafe5ed80549f58a18a29aaa7fe8b1229622c69ec38"
+    extra: true
+  - dest: downloads/cluener/train.json
+    url: https://raw.githubusercontent.com/hemingkx/CLUENER2020/4bfd0b5fdd1537558f0c32dd28339af1f337afc9/BERT-CRF/data/clue/train.json
+    checksum: "f85adee4fb969671db9b1f56e539573f"
+    sha256: "b7e9f0802e86943c8af76f8375ae5ed00f15703484092e81579f241db4d0664a"
+    extra: true
+  - dest: downloads/cmeee/CMeEE_dev.json
+    url: https://raw.githubusercontent.com/Z-MU-Z/cmeee/3ba030cadc8055152fabe414c7e1bc94bd74ceb2/data/CBLUEDatasets/CMeEE/CMeEE_dev.json
+    checksum: "42778760dcce7b9ada6e290f7b2a59c2"
+    sha256: "bbe6be016bdb1a418362507024902b70587b951a884cf4a96a6d1246822cd07c"
+    extra: true
+  - dest: downloads/cmeee/train_data.txt
+    url: https://raw.githubusercontent.com/GuocaiL/nlp_corpus/f924a9e1117d14572cd1ea13e2e62538101328b4/open_ner_data/2020_ccks_ner/chip_2020_1_train/train_data.txt
+    checksum: "f01f941558ff091bf47e131ba84135b1"
+    sha256: "5add6313dc58eef321a086c24fd763c8cb6f3344ff9967a4017aa0271b22c82c"
     extra: true

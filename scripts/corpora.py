@@ -2,14 +2,18 @@
 
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from spacy_cner.annotation import LabelledText
 from spacy_cner.corpus.columns import read_columns
 from spacy_cner.corpus.inline import read_inline
+from spacy_cner.corpus.labels import relabel
+from spacy_cner.corpus.read import read_corpus
 from spacy_cner.corpus.source import Source
+from spacy_cner.corpus.split import split_texts
 
 DOWNLOADS = Path("downloads")
 SHIPPED_PACKAGE = Path("assets/zh_cner_tbac")
@@ -29,13 +33,23 @@ read_as_conlleval = partial(read_columns, keep_broken=True)
 
 
 @dataclass
+class Recipe:
+    steps: int
+    training: dict[str, Any] = field(default_factory=dict)  # changes to the config's [training]
+    evaluations: int = 10
+    dev: str = "dev"
+
+
+@dataclass
 class Corpus:
     read: Callable[[], Splits]
     title: str
     author: str
     url: str
     terms: str
-    steps: int
+    compact: Recipe
+    pretrained: Recipe  # for a model with a pretrained encoder
+    assets: str = ""  # its folder in downloads/, if not its own name
     char_vectors: str = BERT
     lexicon: str = "jieba"
 
@@ -53,6 +67,7 @@ def _read_msra() -> Splits:
     return {
         "train": [sentence for sentence in train if sentence.text not in dev_texts],
         "dev": dev,
+        "small_dev": dev[::5],
         "test": list(read_inline(Source.open(test))),
     }
 
@@ -62,6 +77,15 @@ def _read_splits(reader: Callable, pattern: Path) -> Splits:
     return {split: list(reader(Source.open(Path(path)))) for split, path in paths.items()}
 
 
+def _read_without_test(train: str, dev: str, labels: list[str] | None = None) -> Splits:
+    """The public dev split serves as test, and a twentieth of train as dev."""
+    known, test = (
+        relabel(read_corpus(DOWNLOADS / each).texts, keep=labels) for each in (train, dev)
+    )
+    return dict(zip(SPLITS, (*split_texts(known, 0.05), test), strict=True))
+
+
+read_cluener = partial(_read_without_test, "cluener/train.json", "cluener/dev.json")
 NO_TERMS = "none stated: treat as research use"
 CORPORA = {
     "msra": Corpus(
@@ -70,7 +94,8 @@ CORPORA = {
         author="Microsoft Research Asia",
         url="https://github.com/SophonPlus/ChineseNlpCorpus",
         terms=NO_TERMS,
-        steps=15_000,
+        compact=Recipe(15_000),
+        pretrained=Recipe(3300, evaluations=6, dev="small_dev"),
     ),
     "resume": Corpus(
         partial(_read_splits, read_as_conlleval, DOWNLOADS / "resume/{}.char.bmes"),
@@ -78,7 +103,8 @@ CORPORA = {
         author="Zhang and Yang, ACL 2018",
         url="https://github.com/jiesutd/LatticeLSTM",
         terms=NO_TERMS,
-        steps=2000,
+        compact=Recipe(1300, {"batcher.size": 1100}, evaluations=5),
+        pretrained=Recipe(500, evaluations=4),
     ),
     "weibo": Corpus(
         partial(_read_splits, read_as_conlleval, DOWNLOADS / "weibo/weiboNER_2nd_conll.{}"),
@@ -86,7 +112,26 @@ CORPORA = {
         author="Peng and Dredze 2015, revised by He and Sun 2017",
         url="https://github.com/hltcoe/golden-horse",
         terms="CC BY-SA 3.0",
-        steps=1000,
+        compact=Recipe(1200, {"batcher.size": 900, "dropout": 0.3}, evaluations=5),
+        pretrained=Recipe(450, evaluations=4),
+    ),
+    "cluener": Corpus(
+        read_cluener,
+        title="CLUENER 2020",
+        author="Xu et al. 2020",
+        url="https://github.com/CLUEbenchmark/CLUENER2020",
+        terms=NO_TERMS,
+        compact=Recipe(1600, {"batcher.size": 2000}, evaluations=5),
+        pretrained=Recipe(1300, evaluations=4),
+    ),
+    "cmeee": Corpus(
+        partial(_read_without_test, "cmeee/train_data.txt", "cmeee/CMeEE_dev.json"),
+        title="CMeEE",
+        author="CHIP 2020 and CBLUE",
+        url="https://github.com/CBLUEbenchmark/CBLUE",
+        terms=NO_TERMS,
+        compact=Recipe(2000, {"batcher.size": 2000}, evaluations=2),
+        pretrained=Recipe(2500, evaluations=4),
     ),
     "sample": Corpus(
         partial(_read_splits, read_inline, Path("scripts/sample/{}.txt")),
@@ -94,11 +139,18 @@ CORPORA = {
         author="spacy-cner",
         url="",
         terms="MIT",
-        steps=100,
+        compact=Recipe(100),
+        pretrained=Recipe(20, evaluations=1),
         char_vectors=SHIPPED_FOLDER,
         lexicon=SHIPPED_FOLDER,
     ),
 }
+CORPORA["tourism"] = replace(
+    CORPORA["cluener"],
+    read=partial(read_cluener, ["scene", "name", "address"]),
+    title="CLUENER 2020's scene, name and address",
+    assets="cluener",
+)
 
 
 def get_corpus(name: str) -> Corpus:

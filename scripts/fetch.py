@@ -10,7 +10,7 @@ from pathlib import Path
 
 import srsly
 import typer
-from corpora import BERT, DOWNLOADS, get_char_vectors
+from corpora import BERT, DOWNLOADS, get_char_vectors, get_corpus
 
 from spacy_cner.cli.errors import with_short_errors
 
@@ -22,8 +22,9 @@ HUB_URL = re.compile(r"https://huggingface\.co/(.+)/resolve/(\w+)/(.+)")
 def main(corpus: str, vectors: str = "auto") -> None:
     """`corpus` may also be "raw", the benchmark's text."""
     folders = [DOWNLOADS / corpus]
-    if corpus != "raw" and get_char_vectors(corpus, vectors) == BERT:
-        folders.append(Path(BERT))
+    if corpus != "raw":
+        folders = [DOWNLOADS / (get_corpus(corpus).assets or corpus)]
+        folders += [Path(BERT)] if get_char_vectors(corpus, vectors) == BERT else []
     assets = srsly.read_yaml("project.yml")["assets"]
     for folder in folders:
         for asset in assets:

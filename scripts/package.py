@@ -57,7 +57,7 @@ def _describe(corpus: Corpus, pipeline: Path, test_scores: dict[str, Any]) -> di
     """The metadata from which spaCy writes the model card."""
     meta = srsly.read_json(pipeline / "meta.json")
     paths = load_config(pipeline / "config.cfg")["paths"]
-    vectors = SHIPPED_FOLDER if paths.get("pipeline") == f"zh_{NAME}" else paths["char_vectors"]
+    vectors = SHIPPED_FOLDER if paths.get("pipeline") == f"zh_{NAME}" else paths.get("char_vectors")
     inherited = {
         BERT: [BERT_SOURCE],
         SHIPPED_FOLDER: [BERT_SOURCE, _corpus_source(CORPORA["msra"])],

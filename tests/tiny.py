@@ -5,7 +5,7 @@ from helpers import ROOT, SHIPPED, sample
 
 from spacy_cner.annotation import Mention, label_text
 from spacy_cner.corpus.docbin import write_docbin
-from spacy_cner.training.reader import READER
+from spacy_cner.training.reader import use_reader
 
 NESTED = label_text(
     "他毕业于复旦大学附属中学。",
@@ -31,9 +31,8 @@ def make_config(name, folder, tiny_bert, steps=80):
     shrink(model)
     paths = {"char_vectors": None, "lexicon": str(SHIPPED), "encoder": str(tiny_bert)}
     config["paths"].update({key: paths[key] for key in paths if key in config["paths"]})
-    for split in ("train", "dev"):
-        config["paths"][split] = str(folder / "data.spacy")
-        config["corpora"][split] = {"@readers": READER, "path": f"${{paths.{split}}}"}
+    config["paths"].update(dict.fromkeys(["train", "dev"], str(folder / "data.spacy")))
+    use_reader(config)
     training = config["training"]
     training.update(max_steps=steps, eval_frequency=steps, dropout=0.05)
     training["batcher"].update(size=300, swap_rate=0.0, roughen_rate=0.0)

@@ -50,7 +50,7 @@ def train(
         steps=steps,
         overrides=overrides,
     )
-    score = training.train(config, output, gpu_id=gpu_id, resume=resume)
+    score = training.train(config, output, gpu_id=gpu_id, resume=resume, force=force)
     print(f'Dev F1 {100 * score:.2f}. Load it with spacy.load("{output.as_posix()}")')
 
 
@@ -72,5 +72,5 @@ def fit(
     check_output(output, output, resume=resume, force=force)
     from ..training import loop
 
-    best = loop.fit(settings, output, gpu_id=gpu_id, resume=resume).best
+    best = loop.fit(settings, output, gpu_id=gpu_id, resume=resume, force=force).best
     print(f"Saved {output / 'model-best'}, with a dev score of {100 * best['score']:.2f}")

@@ -34,6 +34,7 @@ class Progress:
     inputs: str  # a digest of the config and the data
     steps: int = 0
     seconds: float = 0.0
+    cpu_seconds: float = 0.0
     losses: dict[str, float] = field(default_factory=dict)
     history: list[dict[str, Any]] = field(default_factory=list)  # an entry an evaluation
 
@@ -43,25 +44,37 @@ class Progress:
 
 
 def fit(
-    config: Config, output: Path, *, gpu_id: int = -1, resume: bool = False, tidy: bool = True
+    config: Config,
+    output: Path,
+    *,
+    gpu_id: int = -1,
+    resume: bool = False,
+    force: bool = False,
+    tidy: bool = True,
 ) -> Progress:
     """Write model-best, model-last and history.json. With `resume`, go on from the checkpoint
-    in `output`, if there is one. With `tidy`, remove the checkpoint at the end."""
-    inputs = _digest(config.interpolate())
+    in `output`, if there is one; with `force` too, start again if it is another run's. With
+    `tidy`, remove the checkpoint at the end."""
+    progress = Progress(_digest(config.interpolate()))
     checkpoint = checkpoints.find_checkpoint(output) if resume else None
-    if checkpoint is None:
-        checkpoints.remove_checkpoints(output)
-        nlp, progress = init_nlp(config, use_gpu=gpu_id), Progress(inputs)
-    else:
-        progress = Progress(**json.loads((checkpoint / checkpoints.PROGRESS).read_bytes()))
-        if progress.inputs != inputs:
+    if checkpoint:
+        saved = Progress(**json.loads((checkpoint / checkpoints.PROGRESS).read_bytes()))
+        if saved.inputs == progress.inputs:
+            progress = saved
+        elif force:
+            checkpoint = None
+        else:
             raise ValueError(
-                f"The run in {output} began with another config or other data. Give the same "
-                "ones to resume it, or start again with --force in place of --resume."
+                "The unfinished run began with another config or other data. Give the same ones "
+                "to resume it, or add --force to start again."
             )
+    if checkpoint:
         if gpu_id >= 0 and (allocator := config.interpolate()["training"]["gpu_allocator"]):
             set_gpu_allocator(allocator)
         nlp = spacy.load(checkpoint / checkpoints.PIPELINE)
+    else:
+        nlp = init_nlp(config, use_gpu=gpu_id)
+        checkpoints.remove_checkpoints(output)
     Run(nlp, output, progress).train(checkpoint)
     srsly.write_json(output / HISTORY, progress.history)
     if tidy:
@@ -100,11 +113,13 @@ class Run:
             print(f"Resuming after step {progress.steps - 1:,}", file=sys.stderr)
 
         started = time.monotonic() - progress.seconds
+        cpu_started = time.process_time() - progress.cpu_seconds
         next_save = 0.0  # at once, so that the folder is marked as an unfinished run
         meter = Meter(settings["max_steps"], progress.steps)
         for step, (epoch, batch) in enumerate(self.batches, start=progress.steps):
             self._update(step, epoch, batch)
             progress.steps, progress.seconds = step + 1, time.monotonic() - started
+            progress.cpu_seconds = time.process_time() - cpu_started
             meter.show(step)
             if step and step % settings["eval_frequency"] == 0:
                 meter.report(self._evaluate())
@@ -150,6 +165,7 @@ class Run:
         entry = {
             "step": progress.steps - 1,
             "seconds": round(progress.seconds, 1),
+            "cpu_seconds": round(progress.cpu_seconds, 1),
             "loss": sum(progress.losses.values()),
             "score": score,
         }

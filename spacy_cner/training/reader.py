@@ -4,10 +4,12 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
+from thinc.api import Config
 
 from ..annotation import LabelledText
 from ..corpus.read import read_corpus
@@ -28,6 +30,13 @@ def corpus_reader(
     """Texts and entities, and no other annotation. With a `dev_share`, the file is split,
     always alike, and this reads one side."""
     return partial(_examples, partial(read_texts, path, format, encoding, dev_share, is_dev))
+
+
+def use_reader(config: Config, **settings: Any) -> None:
+    """Have the config read `paths.train` and `paths.dev` with this reader."""
+    for split in ("train", "dev"):
+        reader = {"@readers": READER, "path": f"${{paths.{split}}}", "is_dev": split == "dev"}
+        config["corpora"][split] = reader | settings
 
 
 def _examples(read: Callable[[], list[LabelledText]], nlp: Language) -> Iterator[Example]:

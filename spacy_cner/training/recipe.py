@@ -19,7 +19,7 @@ class Schedule(NamedTuple):
     most_steps: int
 
 
-COMPACT, PRETRAINED = Schedule(20, 300, 15_000), Schedule(3, 200, 10_000)
+COMPACT, PRETRAINED = Schedule(12, 300, 15_000), Schedule(3, 200, 10_000)
 PRESETS = {
     "tbac": COMPACT,
     "mrc": COMPACT,

@@ -12,7 +12,7 @@ from ..annotation import LabelledText
 from ..corpus.result import count_of
 from ..pipelines import export_pipeline
 from . import loop
-from .reader import READER, read_texts
+from .reader import read_texts, use_reader
 from .recipe import choose_preset, make_config
 from .runs import override
 
@@ -44,15 +44,7 @@ def configure(
     preset = preset or choose_preset(training)
     config = make_config(preset, training, from_scratch=from_scratch, steps=steps)
     config["paths"].update(paths)
-    for split in paths:
-        config["corpora"][split] = {
-            "@readers": READER,
-            "path": f"${{paths.{split}}}",
-            "format": format,
-            "encoding": encoding,
-            "dev_share": share,
-            "is_dev": split == "dev",
-        }
+    use_reader(config, format=format, encoding=encoding, dev_share=share)
     sizes = f"{count_of(len(training), 'document')}, with {len(held_out):,} as dev"
     _tell(f"Training {preset} on {sizes}.")
     _check_data(training, held_out, nests=preset.startswith("mrc"))
@@ -81,10 +73,12 @@ def _check_data(
         )
 
 
-def train(config: Config, output: Path, *, gpu_id: int = -1, resume: bool = False) -> float:
+def train(
+    config: Config, output: Path, *, gpu_id: int = -1, resume: bool = False, force: bool = False
+) -> float:
     """Gives the best dev score."""
     work = output / WORK
-    best = loop.fit(config, work, gpu_id=gpu_id, resume=resume, tidy=False).best
+    best = loop.fit(config, work, gpu_id=gpu_id, resume=resume, force=force, tidy=False).best
     _tell("Exporting")
     export_pipeline(str(work / "model-best"), output)
     (work / loop.HISTORY).replace(output / loop.HISTORY)
