@@ -70,7 +70,7 @@ def _describe(corpus: Corpus, pipeline: Path, test_scores: dict[str, Any]) -> di
     )
     return meta | {
         "author": "The spacy-cner maintainers",
-        "description": f"Chinese named-entity recognition with TBAC, trained on {corpus.title}.",
+        "description": f"Chinese named-entity recognition, trained on {corpus.title}.",
         "license": "MIT, subject to the terms of the data",
         "requirements": [f"spacy-cner>={installed_version('spacy-cner')}"],
         "sources": sources,

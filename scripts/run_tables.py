@@ -18,7 +18,7 @@ import typer
 from configure import configure
 from filelock import FileLock, Timeout
 from peers import spancat_config
-from table_rows import NESTED, SPANCAT, STARTS, TABLES, Run
+from table_rows import METRICS, NESTED, SPANCAT, STARTS, TABLES, Run
 from thinc.api import Config
 
 from spacy_cner.cli.errors import with_short_errors
@@ -29,7 +29,7 @@ from spacy_cner.training import loop
 from spacy_cner.training.recipe import set_steps
 from spacy_cner.training.runs import use_device
 
-METRICS, TRAINING = Path("metrics"), Path("training/tables")
+TRAINING = Path("training/tables")
 FEWEST_STEPS = 200
 
 
@@ -41,7 +41,6 @@ def main(tables: str = "all", gpu: int = -1, encoder: str = "") -> None:
             f"No table is called {', '.join(unknown)}. Choose from {', '.join(TABLES)}."
         )
     use_device(gpu)
-    TRAINING.mkdir(parents=True, exist_ok=True)
     for name in names:
         for run in (run for row in TABLES[name].rows.values() for cell in row for run in cell.runs):
             try:
@@ -98,6 +97,7 @@ def _configure(run: Run, folder: Path, encoder: str) -> Config:
 
 def convert_once(corpus: str) -> Path:
     data = Path("corpus") / corpus
+    TRAINING.mkdir(parents=True, exist_ok=True)
     with FileLock(TRAINING / "data.lock"):
         if not (data / "test.spacy").exists():
             fetch.main(corpus)

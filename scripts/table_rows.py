@@ -1,8 +1,11 @@
 """The tables of docs/results.md: each figure's runs, and the paper's figure beside it."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from corpora import SHIPPED_FOLDER
+
+METRICS = Path("metrics")
 
 
 class Run(NamedTuple):

@@ -15,8 +15,10 @@ from ..annotation import LabelledText
 from ..corpus.read import read_corpus
 from ..corpus.split import split_texts
 from ..documents.write import make_example
+from .batcher import cut
 
 READER = "spacy-cner.Corpus.v1"
+LONGEST_PIECE = 1000  # characters, so that a few long documents can be split too
 
 
 @registry.readers(READER)
@@ -51,7 +53,10 @@ def read_texts(
     file = Path(path)
     changes = [each.stat().st_mtime_ns for each in (file, *file.rglob("*")) if each.exists()]
     texts = _read_once(file, format, encoding, max(changes, default=0))
-    return split_texts(texts, dev_share)[is_dev] if dev_share else texts
+    if not dev_share:
+        return texts
+    pieces = [piece for gold in texts for piece in cut(gold, LONGEST_PIECE)]
+    return split_texts(pieces, dev_share)[is_dev]
 
 
 @lru_cache(maxsize=2)
