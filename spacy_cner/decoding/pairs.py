@@ -2,11 +2,12 @@
 
 A span from `i` to `j` needs a start at `i`, an end at `j`, a link at each row from `i` to
 `j - 1`, and the two ends to fit: `pair = q_i . R(j - i) k_j`, with `R` a rotation (Su et al.,
-2022). The odds against it are the sum of the odds against each:
+2022). Doubts about those marks go together, so only the weakest counts, and the odds against
+it and against the pair add up:
 
-    exp(-logit) = exp(-start_i) + exp(-end_j) + sum exp(-link) + exp(-pair)
+    exp(-logit) = exp(-min(start_i, links, end_j)) + exp(-pair)
 
-So a span is never likelier than its weakest part, and only likely parts need pairing.
+A span is never likelier than its weakest mark, so only likely marks need pairing.
 """
 
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ from .spans import Spans
 START, END, LINK, N_MARKS = range(4)
 PAIR_BIAS = 3.0
 
-LEAST_PROBABILITY = 0.4
+LEAST_PROBABILITY = 0.35  # F1 is best near half of F1 itself
 MAX_SPAN_LENGTH = 256
 STARTS_AT_ONCE = 2048  # bounds the working memory
 
@@ -51,7 +52,7 @@ def decode_pairs(
         labels, i = np.divmod(some.repeat(counts), n_rows)
         j = ends[ranges(nearest, counts)] % n_rows
         pair = _pair_logits(scores[i, n_marks:], scores[j, n_marks:], j - i, frequencies)
-        probabilities = 1 / (1 + _odds_against(marks, labels, i, j) + np.exp(-pair))
+        probabilities = 1 / (1 + np.exp(-_weakest_marks(marks, labels, i, j)) + np.exp(-pair))
         yield Spans(i, j + 1, labels, probabilities).where(probabilities >= LEAST_PROBABILITY)
 
 
@@ -61,11 +62,11 @@ def rank(prediction: Prediction) -> float:
     return (LEAST_PROBABILITY - prediction.score) * (prediction.end - prediction.start)
 
 
-def _odds_against(marks: Floats, labels: Ints, i: Ints, j: Ints) -> Floats:
+def _weakest_marks(marks: Floats, labels: Ints, i: Ints, j: Ints) -> Floats:
     sizes = j - i + 1
-    logits = marks[LINK, labels.repeat(sizes), ranges(i, sizes)].astype(np.float64)
+    logits = marks[LINK, labels.repeat(sizes), ranges(i, sizes)]
     logits[sizes.cumsum() - 1] = marks[END, labels, j]
-    return np.add.reduceat(np.exp(-logits), starts_of(sizes)) + np.exp(-marks[START, labels, i])
+    return np.minimum(np.minimum.reduceat(logits, starts_of(sizes)), marks[START, labels, i])
 
 
 def _pair_logits(at_start: Floats, at_end: Floats, distances: Ints, frequencies: Floats) -> Floats:

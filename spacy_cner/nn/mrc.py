@@ -84,37 +84,31 @@ class MRC(nn.Module):
         counted = (mask & labelled)[:, None]
         loss = binary_cross_entropy_with_logits(marks, gold, counted.float(), reduction="sum")
 
+        # From here on, a row for each hopeful start, and a column for each end.
         hopeful = ((marks > HOPELESS) | (gold > 0)) & counted
-        candidates = (hopeful[START, ..., None] & hopeful[END, ..., None, :]).triu()
-        is_gold = torch.zeros_like(candidates)
+        window, label, i = hopeful[START].nonzero(as_tuple=True)
+        j = torch.arange(mask.shape[1], device=mask.device)
+        start, end, link = marks[:, window, label]
+        so_far = torch.where(j > i[:, None], link.roll(1, 1), start.gather(1, i[:, None]))
+        weakest = torch.minimum(so_far.cummin(1).values, end)
+        logits = -torch.logaddexp(-weakest, -self._pair_logits(pairs)[window, i])
+
+        is_gold = torch.zeros((*gold.shape[1:], len(j)), dtype=torch.bool, device=mask.device)
         is_gold[spans.unbind(1)] = True
-        chosen = candidates.nonzero(as_tuple=True)
-        logits = self.span_logits(marks, pairs, *chosen)
+        scored = hopeful[END][window, label] & (j >= i[:, None])
         return loss + binary_cross_entropy_with_logits(
-            logits, is_gold[chosen].float(), reduction="sum"
+            logits[scored], is_gold[window, label, i][scored].float(), reduction="sum"
         )
 
-    def span_logits(
-        self, marks: Tensor, pairs: Tensor, window: Tensor, label: Tensor, i: Tensor, j: Tensor
-    ) -> Tensor:
-        """The logit of each span from `i` to `j`, as decoding/pairs.py defines it."""
+    def _pair_logits(self, pairs: Tensor) -> Tensor:
+        """(batch, start, end)"""
         angles = torch.arange(pairs.shape[1], device=pairs.device)[:, None] * self.frequencies
         turns = torch.polar(torch.ones_like(angles), angles)
         q, k = (
             torch.view_as_real(torch.complex(*half.chunk(2, -1)) * turns).flatten(2)
             for half in pairs.chunk(2, -1)
         )
-        pair = (q @ k.mT)[window, i, j] + PAIR_BIAS
-        against = (-marks.double()).exp()
-        links = against[LINK].clamp(max=1e6)
-        links_before = links.cumsum(-1) - links
-        total = (
-            against[START][window, label, i]
-            + against[END][window, label, j]
-            + (links_before[window, label, j] - links_before[window, label, i]).clamp(min=0)
-            + (-pair.double()).exp()
-        )
-        return -total.log().float()
+        return q @ k.mT + PAIR_BIAS
 
 
 def _gold_marks(spans: Tensor, like: Tensor) -> Tensor:

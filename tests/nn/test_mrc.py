@@ -33,7 +33,7 @@ def span_probability(scores, frequencies, label, i, j):
     for n, frequency in enumerate(frequencies.tolist()):
         cos, sin = math.cos((j - i) * frequency), math.sin((j - i) * frequency)
         pair += q[n] * (cos * k[n] - sin * k[n + 2]) + q[n + 2] * (sin * k[n] + cos * k[n + 2])
-    return 1 / (1 + sum(math.exp(-logit) for logit in [start[i], end[j], *link[i:j], pair]))
+    return 1 / (1 + math.exp(-min(start[i], end[j], *link[i:j])) + math.exp(-pair))
 
 
 @torch.no_grad()
