@@ -1,5 +1,6 @@
 """The config that `train` writes: a preset, fitted to the user's data."""
 
+import math
 from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -70,4 +71,4 @@ def make_config(
 
 
 def set_steps(config: Config, steps: int) -> None:
-    config["training"].update(max_steps=steps, eval_frequency=max(steps // EVALUATIONS, 1))
+    config["training"].update(max_steps=steps, eval_frequency=math.ceil(steps / EVALUATIONS))
