@@ -30,7 +30,7 @@ ROUNDS = 3
 def nested(mrc: str, spancat: str, texts: Path = Path("corpus/cmeee/test.spacy")) -> None:
     """`mrc`, exported, beside `spancat`."""
     ours, theirs = _exported(mrc), spacy.load(spancat)
-    pipes = {
+    pipes: dict[str, Callable] = {
         "`mrc`": ours.pipe,
         "`spancat`": partial(theirs.pipe, batch_size=64),
         "`spancat`, `n_process=2`": partial(theirs.pipe, batch_size=64, n_process=2),

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from .nn.runner import TorchRunner
 
 
+# ONNX Runtime otherwise reports to its makers from every process. It reads this when imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 INT8_KEY = "spacy-cner.int8"  # in a quantised graph's metadata
 
 
@@ -136,6 +139,7 @@ class Network(Shim):
         if self._session is None or self._session[0] != os.getpid():
             import onnxruntime
 
+            onnxruntime.disable_telemetry_events()  # Windows ignores the variable
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1
             # Its plans are kept for each shape, and our shapes seldom repeat.

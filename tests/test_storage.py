@@ -72,5 +72,14 @@ def test_only_an_export_runs_without_torch(trained, tmp_path):
     assert 'pip install ".[train]"' in error
 
 
+def test_onnx_runtime_is_told_to_send_nothing(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    script = (
+        "import os, sys, spacy_cner.network\n"
+        "print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    )
+    assert python("-c", script).stdout == "1 False\n"
+
+
 def test_the_shipped_pipeline_is_small_enough():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 30_000_000

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..component import Cner
 from ..dictionary import read_names
 from ..documents.read import SPANS_KEY
-from ..documents.write import SCORE_ATTRIBUTE
+from ..documents.scores import SCORE_ATTRIBUTE
 from ..files import detect_encoding
 from ..pipelines import load_pipeline
 from .fields import Record

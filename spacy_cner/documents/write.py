@@ -12,7 +12,6 @@ from ..arrays import runs
 from ..tokenizer import make_char_doc
 from .read import IOB_UNSET, SPANS_KEY, count_characters
 from .retokenize import split_tokens
-from .scores import SCORE_ATTRIBUTE as SCORE_ATTRIBUTE
 from .scores import store_scores
 
 

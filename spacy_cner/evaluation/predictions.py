@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotation import Mention
 from ..documents.read import SPANS_KEY
-from ..documents.write import SCORE_ATTRIBUTE
+from ..documents.scores import SCORE_ATTRIBUTE
 from ..training.scoring import align
 
 ENTS = "ents"

@@ -42,6 +42,23 @@ def test_each_format_reads_back(tmp_path, name, records):
     assert list(read_annotated(write(tmp_path, name, records))) == records
 
 
+@pytest.mark.parametrize("name", ["o.csv", "o.spacy"])
+def test_two_labels_on_one_span_keep_their_scores(tmp_path, name):
+    records = [record("a", "北京", (0, 2, "LOC", 0.5), (0, 2, "ORG", 0.75))]
+    assert list(read_annotated(write(tmp_path, name, records))) == records
+
+
+def test_csv_reads_back_after_a_spreadsheet_unless_it_was_reordered(tmp_path):
+    records = [record("a", "甲乙", (0, 1, "X", 0.5), (1, 2, "X", 0.5)), record("b", "丙")]
+    path = write(tmp_path, "o.csv", records)
+    header, *rows = path.read_text(encoding="utf-8-sig").replace(",", ";").splitlines()
+    path.write_text("\n".join(["识别出来的实体", header.title(), "  ", *rows]), encoding="gb18030")
+    assert list(read_annotated(path)) == records
+    path.write_text("\n".join([header, rows[0], rows[2], rows[1]]), encoding="utf-8")
+    with pytest.raises(ValueError, match="Sort it by document"):
+        list(read_annotated(path))
+
+
 def test_csv_suits_a_spreadsheet(tmp_path):
     records = [*RECORDS[:3], record(4, "长" * 201, (0, 1, "A", 1), (1, 2, "A", 1), label=-1)]
     path = write(tmp_path, "o.csv", [*records, record(5, "", **{"=key": ["+"]})])
@@ -85,7 +102,7 @@ def test_shards_are_docbins_with_a_flat_subset_and_the_fields(tmp_path, monkeypa
     first, _ = sorted(path.iterdir())
     (doc,) = DocBin().from_disk(first).get_docs(Vocab())
     assert [(span.text, span._.cner_score) for span in doc.ents] == [("北京大学", 0.75)]
-    assert [span.text for span in doc.spans["sc"]] == ["北京", "北京大学"]
+    assert [span.text for span in doc.spans["sc"]] == ["北京大学", "北京"]
     assert (doc.user_data["id"], doc.user_data["年"]) == (str(10**30), 2024)
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..fields import OWN_FIELDS, Record, free_name, to_text
+from ..readers import Problem, ReadOptions, Row
+from ..readers.csv import read_csv
 from . import jsonl as jsonl_format
 
 ENCODING = "utf-8-sig"  # without the byte-order mark, Excel garbles Chinese
@@ -17,7 +19,6 @@ OWN_COLUMNS = ("document", "id", *ENTITY_COLUMNS)
 # A longer value is written only in its document's first row, or the file would grow with
 # the square of a document's length.
 MAX_REPEATED = 200
-MAX_CELL = 2**31 - 1
 # Apostrophes count, so that escaping can be undone. A negative number is no formula.
 FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)'*([\t\r]|\s*[-=+@－＝＋＠])")
 
@@ -54,16 +55,32 @@ def _cell(value: Any) -> str:
 
 
 def read(path: Path) -> Iterator[Record]:
-    csv.field_size_limit(MAX_CELL)
-    with path.open(encoding=ENCODING, newline="") as file:
-        rows = (row for row in csv.DictReader(file, restval="") if any(row.values()))
-        for _, group in groupby(rows, itemgetter("document", "id")):
-            first, *rest = group
-            yield {
-                unescape_formula(name): unescape_formula(cell)
-                for name, cell in first.items()
-                if name == "id" or name not in (None, *OWN_COLUMNS)
-            } | {"ents": [_entity(row) for row in (first, *rest) if row["start"]]}
+    """Also once a spreadsheet has saved it again."""
+    seen = set()
+    for (number, _), group in groupby(_read_rows(path), itemgetter("document", "id")):
+        if number in seen:
+            raise ValueError(f"document {number}'s rows lie apart. Sort it by document again.")
+        seen.add(number)
+        rows = list(group)
+        fields = {
+            unescape_formula(name): unescape_formula(cell)
+            for name, cell in rows[0].items()
+            if name == "id" or name not in OWN_COLUMNS
+        }
+        fields["text"] = unescape_formula(max((row["text"] for row in rows), key=len))
+        yield fields | {"ents": [_entity(row) for row in rows if row["start"]]}
+
+
+def _read_rows(path: Path) -> Iterator[dict[str, str]]:
+    own = {*OWN_COLUMNS, "text"}
+    with path.open("rb") as file:
+        for found in read_csv(file, ReadOptions(text_column="text", id_column="id")):
+            if isinstance(found, Problem):
+                raise ValueError(f"line {found.line}: {found.reason}")
+            if isinstance(found, Row):
+                row = found.fields
+                recased = {n: n.lower() for n in row if n.lower() in own and n.lower() not in row}
+                yield {recased.get(name, name): cell for name, cell in row.items()}
 
 
 def _entity(row: dict[str, str]) -> Record:

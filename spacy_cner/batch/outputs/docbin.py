@@ -8,13 +8,14 @@ from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from srsly.msgpack import msgpack_decoders, msgpack_encoders
 
-from ...annotation import Mention, split_flat
-from ...documents.read import SPANS_KEY, read_text
-from ...documents.write import SCORE_ATTRIBUTE
+from ...annotation import Prediction, split_flat
+from ...decoding.pairs import rank
+from ...documents.read import read_text
+from ...documents.write import write_predictions
 from ...tokenizer import make_char_doc
 from ..annotate import read_entities
 from ..fields import Record, to_json
@@ -52,13 +53,11 @@ def write(jsonl: Path, path: Path, sources: Sequence[Path]) -> None:
 
 def _to_doc(vocab: Vocab, record: Record) -> Doc:
     doc = make_char_doc(vocab, record.pop("text"))
-    scores = {Mention(e["start"], e["end"], e["label"]): e["score"] for e in record.pop("ents")}
-    flat, _ = split_flat(sorted(scores, key=lambda m: (-(scores[m] or 1), m.start - m.end)))
-    doc.set_ents([Span(doc, *mention) for mention in flat])
-    doc.spans[SPANS_KEY] = spans = [Span(doc, *mention) for mention in scores]
+    found = [Prediction(*map(entity.get, Prediction._fields)) for entity in record.pop("ents")]
+    # An entity with no score is from a rule, and sure.
+    ranked = sorted(found, key=lambda each: rank(each._replace(score=each.score or 1)))
+    write_predictions(doc, *split_flat(ranked))
     doc.user_data.update(json.loads(to_json(record), parse_int=_fit_msgpack))
-    for span, score in zip(spans, scores.values(), strict=True):
-        span._.set(SCORE_ATTRIBUTE, score)
     return doc
 
 
