@@ -1,5 +1,5 @@
 """`spacy-cner train` beside spaCy's default `ner`, and on few sentences. Prints the tables of
-docs/training.md. Finished runs are kept in training/compare/, and a killed one is resumed."""
+docs/train.md. Finished runs are kept in training/compare/, and a killed one is resumed."""
 
 import random
 from functools import partial

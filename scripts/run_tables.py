@@ -54,11 +54,7 @@ def complete(run: Run, gpu: int, encoder: str) -> None:
         return
     if run == SPANCAT:
         complete(NESTED, gpu, encoder)
-    folder = train(run, gpu, encoder)
-    with FileLock(f"{folder}.lock", timeout=0):
-        METRICS.mkdir(exist_ok=True)
-        srsly.write_json(metrics_path(run), _score(run, folder, gpu))
-    print(f"Wrote {metrics_path(run)}")
+    train(run, gpu, encoder)
 
 
 def metrics_path(run: Run) -> Path:
@@ -66,17 +62,24 @@ def metrics_path(run: Run) -> Path:
 
 
 def train(run: Run, gpu: int, encoder: str) -> Path:
+    """A run that has its metrics is wanted only for its weights, if those are gone."""
     folder = TRAINING / run.name
     with FileLock(f"{folder}.lock", timeout=0):
-        if not (folder / loop.HISTORY).exists():
+        if not (metrics_path(run).exists() and (folder / loop.HISTORY).exists()):
             config = _configure(run, folder, encoder)
             if start := STARTS.get(run.start):
-                source = (
-                    start if isinstance(start, str) else train(start, gpu, encoder) / "model-best"
-                )
+                source = start if isinstance(start, str) else _weights_of(start, gpu, encoder)
                 config["paths"]["start_from"] = Path(source).as_posix()
             loop.fit(config, folder, gpu_id=gpu, resume=True, force=True)
+        if not metrics_path(run).exists():
+            METRICS.mkdir(exist_ok=True)
+            srsly.write_json(metrics_path(run), _score(run, folder, gpu))
+            print(f"Wrote {metrics_path(run)}")
     return folder
+
+
+def _weights_of(run: Run, gpu: int, encoder: str) -> Path:
+    return train(run, gpu, encoder) / "model-best"
 
 
 def _configure(run: Run, folder: Path, encoder: str) -> Config:
@@ -117,6 +120,7 @@ def _score(run: Run, folder: Path, gpu: int) -> dict[str, Any]:
         "dev_f": max(entry["score"] for entry in history),
         "steps": history[-1]["step"],
         "cpu_seconds": history[-1]["cpu_seconds"],
+        "encoder": nlp.config["paths"].get("encoder"),
         "device": torch.cuda.get_device_name(gpu) if gpu >= 0 else platform.machine(),
         "threads": torch.get_num_threads(),
     }

@@ -73,6 +73,8 @@ def test_it_is_saved_with_the_pipeline(own_nlp, tmp_path):
         '"星河一号", "PRODUCT"\nBlue Heron,ORG\n,\n小米粥,\n',
         "我们的词表;;\n备注;Label;Name\n新;PRODUCT;星河一号\n;ORG;Blue Heron\n;;小米粥\n",
         "星河一号 PRODUCT\nBlue Heron\tORG\n小米粥\t\n",
+        "星河一号:PRODUCT\nBlue Heron: ORG\n小米粥",
+        "词表 第二版\nname,label\n星河一号，PRODUCT\nBlue Heron,ORG\n小米粥,",
     ],
 )
 def test_files_as_people_save_them(tmp_path, content, encoding):
@@ -87,6 +89,8 @@ def test_files_as_people_save_them(tmp_path, content, encoding):
         ("北京\tLOC\n北京\tORG", "line 2: 北京 is listed above as LOC"),
         ("北京,LOC,3", "line 1: expected a name"),
         ("\n", "has no names"),
+        ("北京\tLOC\n苹果 公司", "line 2: is '公司' a label"),
+        ('{\n"北京": "LOC"}', "is JSON"),
     ],
 )
 def test_doubtful_files_are_refused(tmp_path, content, message):

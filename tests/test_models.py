@@ -149,6 +149,13 @@ def test_a_tok2vec_of_its_own_is_trained_and_saved(tmp_path, tiny_bert):
     assert scores["spans_sc_f"] == best["score"] > 0.5
 
 
+def test_a_window_too_long_for_the_encoder_is_refused(load):
+    nlp = load("mrc_trf")
+    nlp.get_pipe("cner").window_size = 600
+    with pytest.raises(ValueError, match="Lower window_size"):
+        nlp("文" * 600)
+
+
 def test_the_encoders_config_is_saved_exactly(load):
     assert load("mrc_trf").get_pipe("cner").cfg["pretrained"]["layer_norm_eps"] == 1e-12
 

@@ -1,12 +1,14 @@
 """Reading a dictionary file: a name and its label on each line, or a name alone to block it."""
 
 import csv
+import re
 from pathlib import Path
 
 from ..files import decode, split_lines
 from .matching import MAX_NAME_LENGTH
 
-SEPARATORS = "\t,;，|"
+SEPARATORS = "\t,;，；|：:"
+LAST_WORD = re.compile(rf"(.*[^\s{SEPARATORS}])[\s{SEPARATORS}]+([^\s{SEPARATORS}]+)")
 NAME_HEADINGS = {
     "name",
     "text",
@@ -38,7 +40,10 @@ Rows = dict[int, list[str]]  # each line's number and cells
 
 
 def read_names(path: Path | str, encoding: str | None = None) -> dict[str, str | None]:
-    lines = split_lines(decode(Path(path).read_bytes(), str(path), encoding))
+    text = decode(Path(path).read_bytes(), str(path), encoding)
+    if re.match(r'\s*[{\[]\s*["{\[]', text):
+        raise ValueError(f"{path} is JSON. Put a name, a tab and its label on each line.")
+    lines = split_lines(text)
     names: dict[str, str | None] = {}
     for number, cells in _drop_header(_split(lines, path)).items():
         name, label, *more = [*cells, ""]
@@ -58,32 +63,31 @@ def read_names(path: Path | str, encoding: str | None = None) -> dict[str, str |
 
 
 def _split(lines: list[str], path: Path | str) -> Rows:
-    """A line without the file's separator is parted at its last space, if a label follows."""
+    """A line without the file's separator may still have a label, after a space or another one."""
     uses = {each: sum(each in line for line in lines) for each in SEPARATORS}
     separator = max(uses, key=uses.__getitem__)
     if uses[separator] < sum(separator not in line and " " in line.strip() for line in lines):
         separator = "\t"  # it is only punctuation, as in Apple, Inc. ORG
-    rows, spaced = {}, {}
+    rows, doubtful = {}, {}
     for number, line in enumerate(lines, start=1):
         cells = line.split(separator)
         if '"' in line and len(line) < csv.field_size_limit():
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         if any(cells := [cell.strip() for cell in cells]):
             rows[number] = cells
-        if len(cells) == 1 and len(parts := cells[0].rsplit(maxsplit=1)) == 2:
-            spaced[number] = parts
+        if len(cells) == 1 and (parts := LAST_WORD.fullmatch(cells[0][-2 * MAX_NAME_LENGTH :])):
+            doubtful[number] = parts.groups()
 
+    if header := _find_header(rows):
+        doubtful = {number: parts for number, parts in doubtful.items() if number > header[0]}
     labels = {cells[1] for cells in rows.values() if len(cells) > 1}
-    is_separated = any(len(cells) > 1 for cells in rows.values())
-    if not is_separated:
-        labels |= {
-            end for name, end in spaced.values() if end.isupper() or not _is_latin(name, end)
-        }
-    for number, (name, end) in spaced.items():
-        is_label = end in labels or end.lower() in LABEL_HEADINGS
-        if is_label or (end.isupper() and not _is_latin(name, end)):
+    is_separated = bool(labels)
+    labels |= {end for name, end in doubtful.values() if _is_label(name, end, is_separated)}
+    for number, (name, end) in doubtful.items():
+        if end in labels or end.lower() in LABEL_HEADINGS:
             rows[number] = [name, end]
-        elif not is_separated:
+        # Among separated lines, one such as New York is plainly a name.
+        elif not is_separated or end.isupper() or not (name[-1] + end).isascii():
             raise ValueError(
                 f"{path}, line {number}: is '{end}' a label, or part of a name to block? "
                 "Put a tab or a comma after each name."
@@ -91,12 +95,13 @@ def _split(lines: list[str], path: Path | str) -> Rows:
     return rows
 
 
-def _is_latin(name: str, end: str) -> bool:
-    return (name[-1] + end).isascii()
+def _is_label(name: str, end: str, is_separated: bool) -> bool:
+    is_latin = (name[-1] + end).isascii()
+    return (end.isupper() and not is_latin) if is_separated else (end.isupper() or not is_latin)
 
 
-def _drop_header(rows: Rows) -> Rows:
-    """And any title above it. A header may put the columns in any order, among others."""
+def _find_header(rows: Rows) -> tuple[int, list[int]] | None:
+    """Its line, and the columns of names and labels, which may be in any order, among others."""
     for number, cells in list(rows.items())[:HEADER_WITHIN]:
         headings = [cell.lower() for cell in cells]
         columns = [
@@ -104,9 +109,15 @@ def _drop_header(rows: Rows) -> Rows:
             for known in (NAME_HEADINGS, LABEL_HEADINGS)
         ]
         if -1 not in columns:
-            return {
-                later: [row[place] if place < len(row) else "" for place in columns]
-                for later, row in rows.items()
-                if later > number
-            }
-    return rows
+            return number, columns
+    return None
+
+
+def _drop_header(rows: Rows) -> Rows:
+    """And any title above it."""
+    header, columns = _find_header(rows) or (0, [])
+    return {
+        number: [row[place] if place < len(row) else "" for place in columns] or row
+        for number, row in rows.items()
+        if number > header
+    }

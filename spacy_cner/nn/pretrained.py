@@ -56,6 +56,12 @@ class PretrainedEmbed(nn.Module):
         return self
 
     def forward(self, inputs: Inputs) -> Tensor:
+        longest = getattr(self.model.config, "max_position_embeddings", 512) - 4
+        if not torch.compiler.is_exporting() and inputs.mask.shape[1] > longest:
+            raise ValueError(
+                f"The encoder reads {longest} characters at most, not {inputs.mask.shape[1]}. "
+                "Lower window_size, or remove the training data's entities of such a length."
+            )
         ids = nn.functional.pad(self.token_ids[inputs.features[..., CHARACTER].long()], (1, 1))
         places = torch.arange(ids.shape[1], device=ids.device)
         last = inputs.mask.sum(1, keepdim=True) + 1

@@ -14,7 +14,7 @@ from thinc.api import Optimizer, get_current_ops, to_numpy
 
 from ..component import Cner
 
-FOLDER = "checkpoints"
+FOLDER = ".cner-checkpoints"  # it is emptied, so no folder of the user's may have its name
 PIPELINE, PROGRESS, OPTIMIZERS = "pipeline", "progress.json", "optimizers.msgpack"
 THINC_TABLES = ("mom1", "mom2", "averages", "nr_update")
 
@@ -57,6 +57,8 @@ def write_folder(target: Path, write: Callable[[Path], None]) -> None:
 
 def _describe(nlp: Language, optimizer: Optimizer) -> dict[str, Any]:
     places = {node: place for place, node in enumerate(_node_ids(nlp))}
+    # Asking would start CUDA, which fails where the driver is too old for it.
+    gpu_states = torch.cuda.get_rng_state_all() if torch.cuda.is_initialized() else []
     return {
         "torch": {name: cner.network.runner.optimizer.to_bytes() for name, cner in _cners(nlp)},
         "thinc": [
@@ -65,7 +67,7 @@ def _describe(nlp: Language, optimizer: Optimizer) -> dict[str, Any]:
             for (node, name), value in (getattr(optimizer, table) or {}).items()
         ],
         "torch_random": torch.get_rng_state().numpy(),
-        "gpu_random": [state.numpy() for state in torch.cuda.get_rng_state_all()],
+        "gpu_random": [state.numpy() for state in gpu_states],
         "numpy_random": np.random.get_state(),
     }
 

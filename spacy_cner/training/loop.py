@@ -22,6 +22,7 @@ from thinc.api import Config, set_gpu_allocator
 
 from . import checkpoints
 from .progress import Meter
+from .reader import data_files
 
 # Checkpoints come this often, or less often if they would take over this share of the time.
 CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 20, 0.02
@@ -40,7 +41,12 @@ class Progress:
 
     @property
     def best(self) -> dict[str, Any]:
-        return max(self.history, key=lambda entry: entry["score"])
+        """The latest of equals, which has learned the most."""
+        return max(reversed(self.history), key=lambda entry: entry["score"])
+
+    @property
+    def steps_without_gain(self) -> int:
+        return self.steps - 1 - max(self.history, key=lambda entry: entry["score"])["step"]
 
 
 def fit(
@@ -75,7 +81,11 @@ def fit(
     else:
         nlp = init_nlp(config, use_gpu=gpu_id)
         checkpoints.remove_checkpoints(output)
-    Run(nlp, output, progress).train(checkpoint)
+    try:
+        Run(nlp, output, progress).train(checkpoint)
+    except KeyboardInterrupt:
+        print("\nStopped. Add --resume to go on.", file=sys.stderr)
+        raise
     srsly.write_json(output / HISTORY, progress.history)
     if tidy:
         checkpoints.remove_checkpoints(output)
@@ -98,9 +108,14 @@ class Run:
             loop.create_train_batches(nlp, train, settings["batcher"], settings["max_epochs"]),
             random.getstate(),
         )
+        if next(iter(dev(nlp)), None) is None:
+            raise ValueError(
+                "The dev corpus has no documents. Give a .spacy file, or use `spacy-cner train`, "
+                "which reads other formats."
+            )
         self.score = loop.create_evaluation_callback(nlp, dev, settings["score_weights"])
         dropout = settings["dropout"]
-        self.dropouts: Iterator[float] = repeat(dropout) if isinstance(dropout, float) else dropout
+        self.dropouts = dropout if isinstance(dropout, Iterator) else repeat(float(dropout))
 
     def train(self, checkpoint: Path | None) -> None:
         progress, settings = self.progress, self.settings
@@ -123,7 +138,7 @@ class Run:
             meter.show(step)
             if step and step % settings["eval_frequency"] == 0:
                 meter.report(self._evaluate())
-                if 0 < settings["patience"] <= step - progress.best["step"]:
+                if 0 < settings["patience"] <= progress.steps_without_gain:
                     break
             if 0 < settings["max_steps"] <= step:
                 break
@@ -198,6 +213,6 @@ def _digest(config: Config) -> str:
     digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
     for split in ("train", "dev"):
         if path := config.get("paths", {}).get(split):
-            for file in sorted([Path(path), *Path(path).rglob("*")]):
-                digest.update(file.read_bytes() if file.is_file() else b"")
+            for file in data_files(Path(path)):
+                digest.update(file.read_bytes())
     return digest.hexdigest()

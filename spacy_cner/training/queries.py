@@ -12,8 +12,12 @@ from ..text.features import Featurizer
 from ..text.windows import padded_rows
 
 MAX_QUERY_LENGTH = 100
-# Quotation marks are dropped, so a CSV file and an indented JSON object read too.
-QUERY_LINE = re.compile(r'"?(?P<label>[^"]+?)"?\s*[\s:：,，;]\s*"?(?P<query>[^"\s,;].*?)"?,?')
+# Quotation marks are dropped, so a CSV file and an indented JSON object read too. A space
+# parts the two only if nothing else does, since a label may hold one.
+QUERY_LINES = [
+    re.compile(rf'"?(?P<label>[^"]+?)"?\s*{separator}\s*"?(?P<query>[^"\s,;].*?)"?,?')
+    for separator in (r"[\t:：]", r"[,;]", r"[\s，]")
+]
 DEFAULT_QUERIES = {
     # MSRA, and most general corpora
     "PER": "人名，包括姓氏和外国人名",
@@ -74,8 +78,11 @@ def read_queries(path: Path) -> dict[str, str]:
     """A line for each label: the label, then a colon, a comma or white space, then its query."""
     queries = {}
     for number, line in enumerate(read_lines(path), start=1):
-        if match := QUERY_LINE.fullmatch(line.strip()):
-            queries[match["label"]] = match["query"]
+        if match := next(
+            filter(None, (each.fullmatch(line.strip()) for each in QUERY_LINES)), None
+        ):
+            if queries.setdefault(match["label"], match["query"]) != match["query"]:
+                raise ValueError(f"{path}, line {number}: {match['label']} has a query above.")
         elif line.strip(" \t,;{}"):
             raise ValueError(f"{path}, line {number}: expected a label and its query: PER: 人名")
     return queries

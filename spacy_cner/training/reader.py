@@ -18,6 +18,7 @@ from ..documents.write import make_example
 from .batcher import cut
 
 READER = "spacy-cner.Corpus.v1"
+FOLDER_SUFFIXES = (".spacy", ".ann", ".txt")
 LONGEST_PIECE = 1000  # characters, so that a few long documents can be split too
 
 
@@ -51,12 +52,18 @@ def read_texts(
     if path is None:
         raise ValueError("A corpus has no path. Give --paths.train and --paths.dev.")
     file = Path(path)
-    changes = [each.stat().st_mtime_ns for each in (file, *file.rglob("*")) if each.exists()]
+    changes = [each.stat().st_mtime_ns for each in data_files(file)]
     texts = _read_once(file, format, encoding, max(changes, default=0))
     if not dev_share:
         return texts
     pieces = [piece for gold in texts for piece in cut(gold, LONGEST_PIECE)]
     return split_texts(pieces, dev_share)[is_dev]
+
+
+def data_files(path: Path) -> list[Path]:
+    """The file, or what a folder's corpus is read from. The run's own output may lie there too."""
+    inside = [file for file in sorted(path.rglob("*")) if file.suffix.lower() in FOLDER_SUFFIXES]
+    return [file for file in (path, *inside) if file.is_file()]
 
 
 @lru_cache(maxsize=2)

@@ -99,10 +99,7 @@ def _component_files(source: str) -> dict[str, bytes]:
     elif source.isidentifier() and is_package(source):
         folder = get_package_path(source)
     elif source == SHIPPED_PIPELINE:
-        raise ValueError(
-            f"{source} is not installed. {INSTALL_PIPELINE}\n"
-            "Or start at random: --paths.char_vectors null"
-        )
+        raise ValueError(f"{source} is not installed. {INSTALL_PIPELINE}")
     else:
         return {}
     saved = sorted(folder.rglob(storage.FEATURES))

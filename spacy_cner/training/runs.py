@@ -20,10 +20,11 @@ def use_device(gpu_id: int) -> None:
     require_extra("gpu", f"--gpu-id {gpu_id}")
     import torch
 
-    if gpu_id >= torch.cuda.device_count():
+    n_gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    if gpu_id >= n_gpus:
         raise ValueError(
             f"There is no GPU {gpu_id}: torch {torch.__version__} finds "
-            f"{torch.cuda.device_count()}. Check the driver, and that torch is a CUDA build, or "
+            f"{n_gpus}. Check the driver, and that torch is a CUDA build, or "
             "leave out --gpu-id to use the CPU."
         )
     require_gpu(gpu_id)

@@ -10,6 +10,7 @@ from thinc.api import Config
 
 from ..annotation import LabelledText
 from ..corpus.result import count_of
+from ..decoding.pairs import MAX_SPAN_LENGTH
 from ..pipelines import export_pipeline
 from . import loop
 from .reader import read_texts, use_reader
@@ -33,22 +34,27 @@ def configure(
 ) -> Config:
     """The config reads the user's own files, so the pipeline holds no copy of their data."""
     paths = {"train": str(train.resolve()), "dev": str((dev or train).resolve())}
+    for path in paths.values():
+        if "$" in path:  # spaCy doubles it each time that a config is saved
+            raise ValueError(f"A spaCy config cannot hold the $ in {path}. Move or rename it.")
     share = 0.0
     if dev is None:
         everything = read_texts(paths["train"], format, encoding, 0.0, False)
         characters = sum(len(gold.text) for gold in everything)
-        share = round(min(DEV_SHARE, MOST_DEV_CHARACTERS / characters), 6)
+        share = round(min(DEV_SHARE, MOST_DEV_CHARACTERS / max(characters, 1)), 6)
     training, held_out = (
         read_texts(path, format, encoding, share, split == "dev") for split, path in paths.items()
     )
     preset = preset or choose_preset(training)
+    _check_data(training, held_out, nests=preset.startswith("mrc"))
+    overrides = dict(overrides or {})
+    steps = overrides.pop("training.max_steps", steps)  # the patience must follow it
     config = make_config(preset, training, from_scratch=from_scratch, steps=steps)
     config["paths"].update(paths)
     use_reader(config, format=format, encoding=encoding, dev_share=share)
     sizes = f"{count_of(len(training), 'document')}, with {len(held_out):,} as dev"
     _tell(f"Training {preset} on {sizes}.")
-    _check_data(training, held_out, nests=preset.startswith("mrc"))
-    return override(config, overrides or {})
+    return override(config, overrides)
 
 
 def _check_data(
@@ -65,6 +71,15 @@ def _check_data(
         _tell(
             f"Warning: {seen:,} of the {len(dev):,} dev documents are in the training data too, "
             "so the dev score will be too high."
+        )
+    names = [gold.text[m.start : m.end] for gold in training for m in gold.all_mentions]
+    if lost := [
+        n for n in names if len(n.strip().splitlines()) > 1 or (nests and len(n) > MAX_SPAN_LENGTH)
+    ]:
+        _tell(
+            f"Warning: no model here can find {count_of(len(lost), 'entity', 'entities')} such as "
+            f"{lost[0]!r:.40}, with a line break inside or, for mrc, over {MAX_SPAN_LENGTH} "
+            "characters. Join hard-wrapped lines, here and in the text that you will annotate."
         )
     if not nests and (nested := sum(len(gold.nested) for gold in training)):
         _tell(

@@ -76,4 +76,17 @@ def test_patience_ends_a_run(tmp_path, tiny_bert):
     config = make_config("tbac", tmp_path, tiny_bert, steps=50)
     config["training"].update(eval_frequency=2, patience=4)
     config["training"]["optimizer"]["learn_rate"]["peak_rate"] = 0.0
-    assert [entry["step"] for entry in loop.fit(config, tmp_path).history] == [2, 4, 6]
+    config["training"]["dropout"] = 0
+    (tmp_path / "checkpoints").mkdir()
+    progress = loop.fit(config, tmp_path)
+    assert [entry["step"] for entry in progress.history] == [2, 4, 6]
+    assert progress.best["step"] == 6  # the latest of equals, as in `spacy train`
+    assert (tmp_path / "checkpoints").exists()
+
+
+def test_an_empty_dev_corpus_is_refused(tmp_path, tiny_bert):
+    config = make_config("tbac", tmp_path, tiny_bert)
+    (tmp_path / "empty").mkdir()
+    config["corpora"]["dev"] = {"@readers": "spacy.Corpus.v1", "path": str(tmp_path / "empty")}
+    with pytest.raises(ValueError, match="dev corpus has no documents"):
+        loop.fit(config, tmp_path)

@@ -9,6 +9,7 @@ from helpers import ROOT, SENTENCE, SHIPPED, named, python, sample
 from tiny import GOLDS
 from typer.testing import CliRunner
 
+from spacy_cner.annotation import Mention, label_text
 from spacy_cner.cli import app
 from spacy_cner.documents.write import make_example
 from spacy_cner.training import recipe, train
@@ -88,6 +89,14 @@ def test_mistakes_get_a_message(tmp_path, arguments, message):
     result = run(SAMPLE, "-o", tmp_path, *arguments)
     assert isinstance(result.exception, SystemExit)
     assert message in result.output
+
+
+def test_wrapped_entities_are_named_and_patience_follows_the_steps(tmp_path, capsys):
+    wrapped = [label_text(f"{n}北京\n大学", [Mention(1, 6, "ORG")]) for n in range(10)]
+    path = write_jsonl(tmp_path / "a.jsonl", wrapped)
+    config = train.configure(path, None, overrides={"training.max_steps": 5000}).interpolate()
+    assert config["training"]["patience"] == 2500
+    assert "can find 9 entities" in capsys.readouterr().err
 
 
 def test_a_new_model_reads_text_as_the_one_it_starts_from(own_nlp):
