@@ -6,16 +6,27 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 
-def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path], *, force: bool) -> None:
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path], *, force: bool) -> None:
     if len({output.resolve() for output in outputs}) < len(outputs):
         raise ValueError("Two outputs are the same file. Give each its own name.")
-    existing = [path for path in inputs if path.exists()]
     for output in outputs:
         if output.is_dir():
             raise IsADirectoryError(f"{output} is a folder. Give the name of a file to write.")
-        if output.is_file() and any(map(output.samefile, existing)):
+    refuse_inputs(outputs, inputs)
+    if not force:
+        refuse_existing(outputs)
+
+
+def refuse_inputs(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
+    for output in filter(Path.is_file, outputs):
+        if any(path.exists() and output.samefile(path) for path in inputs):
             raise ValueError(f"{output} is also an input. Choose another output.")
-        if output.is_file() and not force:
+
+
+def refuse_existing(outputs: Iterable[Path]) -> None:
+    """A pipe or a device is written to, and so loses nothing."""
+    for output in outputs:
+        if output.is_file() or output.is_dir():
             raise FileExistsError(f"{output} exists. Choose another output, or add --force.")
 
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..saving import refuse_existing, refuse_inputs
 from .annotate import Settings
 from .fields import Record
 from .inputs import Input
@@ -23,11 +24,7 @@ def check_output(output: Path, inputs: Sequence[Input]) -> None:
         output.suffix.lower() != ".spacy" or any(p.suffix != ".spacy" for p in output.iterdir())
     ):
         raise ValueError(f"{output} is a folder that annotate did not write. Name a file.")
-    for path in (output, rejects_file(output)):
-        if path.is_file() and any(
-            each.is_file and path.samefile(str(each.path)) for each in inputs
-        ):
-            raise ValueError(f"{path} is also an input. Choose another output.")
+    refuse_inputs([output, rejects_file(output)], [each.path for each in inputs if each.path])
 
 
 def describe_job(
@@ -77,7 +74,6 @@ def choose_state(journal: Journal, job: Record | None, *, resume: bool, force: b
     else:
         journal.discard()
         state = State(job, force)
-    for path in (output, rejects_file(output)):
-        if path.exists() and not (force or state.force or state.stage == PUBLISHING):
-            raise FileExistsError(f"{path} exists. Choose another output, or add --force.")
+    if not (force or state.force or state.stage == PUBLISHING):
+        refuse_existing([output, rejects_file(output)])
     return state

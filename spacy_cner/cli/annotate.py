@@ -62,6 +62,7 @@ def annotate(
     from ..batch.inputs import STANDARD_INPUT, find_inputs
     from ..batch.readers import ReadOptions
     from ..batch.run import annotate_files
+    from ..corpus.labels import parse_labels
 
     found, skipped = find_inputs(inputs or [STANDARD_INPUT], format and format.lower())
     if skipped:
@@ -70,11 +71,10 @@ def annotate(
             file=sys.stderr,
         )
     names = read_dictionary(dictionary, encoding) if dictionary else None
-    chosen = [each.strip() for each in re.split("[,，]", ",".join(labels or ())) if each.strip()]
     if not annotate_files(
         found,
         None if output == Path("-") else output,
-        Settings(model, chosen, threshold, names, gpu),
+        Settings(model, parse_labels(",".join(labels or ())), threshold, names, gpu),
         ReadOptions(lines, encoding, text_column, id_column),
         ray_address=ray,
         resume=resume,

@@ -1,12 +1,12 @@
 """From an annotation file to `.spacy` files."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..annotation import LabelledText
-from .labels import check_labels, relabel
+from ..saving import check_outputs
+from .labels import check_labels, parse_labels, relabel
 from .result import Corpus
 from .split import split_texts
 
@@ -16,7 +16,7 @@ PARTS = ("train", "dev", "test")
 def parse_shares(option: str) -> list[float]:
     """`DEV` or `DEV,TEST`"""
     try:
-        shares = [float(share) for share in re.split("[,，]", option)]
+        shares = [float(share) for share in parse_labels(option)]
     except ValueError:
         shares = []
     if len(shares) not in (1, 2) or not (all(share > 0 for share in shares) and sum(shares) < 1):
@@ -38,13 +38,7 @@ def name_outputs(output: Path, shares: Sequence[float], *, given: Path, force: b
             f"{parts[-1]} is from another split, and the new train part may have its documents. "
             "Delete it, or choose another output."
         )
-    for path in paths:
-        if path.exists() and not path.is_file():
-            raise ValueError(f"{path} is not a file. Choose another output.")
-        if path.exists() and given.exists() and path.samefile(given):
-            raise ValueError(f"{path} is also the input. Choose another output.")
-        if path.exists() and not force:
-            raise FileExistsError(f"{path} exists. Choose another output, or add --force.")
+    check_outputs(paths, [given], force=force)
     return paths
 
 

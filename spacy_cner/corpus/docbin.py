@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy
 from numpy.typing import NDArray
@@ -22,8 +21,9 @@ from ..documents.read import (
     read_gold,
     to_mentions,
 )
+from ..saving import save
 from .source import Source, quoted
-from .span_groups import pack_group, unpack_groups
+from .span_groups import fast_msgpack, pack_group
 
 ZLIB_HEADER = b"\x78\x9c"
 MAX_UNPACKED_BYTES = 2**32
@@ -51,10 +51,9 @@ def _load_docs(source: Source) -> Iterator[Doc]:
     try:
         if fits := _count_unpacked(source.data) <= MAX_UNPACKED_BYTES:
             docs = DocBin().from_bytes(source.data)
-            groups, docs.span_groups, docs.user_data = docs.span_groups, [b""] * len(docs), []
-            for doc, packed in zip(docs.get_docs(Vocab()), groups, strict=True):
-                unpack_groups(packed, doc)
-                yield doc
+            docs.user_data = []  # which is not needed, and slow to unpack
+            with fast_msgpack():
+                yield from docs.get_docs(Vocab())
     except Exception:  # spaCy checks little, and so fails in many ways
         raise source.error(None, "not a whole .spacy file. Copy or write it again.") from None
     if not fits:
@@ -84,11 +83,7 @@ def write_docbin(texts: Iterable[LabelledText], path: Path) -> None:
         docs.cats.append({})
         has_group = gold.nested or not gold.unlabelled
         docs.span_groups.append(pack_group(mentions, find_id) if has_group else b"")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
-        partial = Path(folder) / path.name
-        partial.write_bytes(docs.to_bytes())
-        partial.replace(path)
+    save(path, docs.to_bytes())
 
 
 def _make_tokens(gold: LabelledText, find_id: Callable[[str], int]) -> NDArray[numpy.uint64]:

@@ -1,14 +1,13 @@
-"""`doc.spans` as a DocBin holds it.
+"""Packing `doc.spans` for a DocBin, and unpacking it, at speed."""
 
-spaCy packs and unpacks it through srsly, which searches the installed packages for plug-ins at
-every call, twice a Doc. On a corpus of sentences that takes longer than all else together.
-"""
-
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from struct import Struct
+from unittest.mock import patch
 
 import msgpack
-from spacy.tokens import Doc, Span
+from srsly.msgpack import msgpack_decoders, msgpack_encoders
 
 from ..annotation import Mention
 from ..documents.read import SPANS_KEY
@@ -25,12 +24,12 @@ def pack_group(mentions: Iterable[Mention], find_id: Callable[[str], int]) -> by
     )
 
 
-def unpack_groups(packed: bytes, doc: Doc) -> None:
-    groups = msgpack.unpackb(packed) if packed else {}
-    for packed_group in groups:
-        group = msgpack.unpackb(packed_group, strict_map_key=False)
-        fields = map(_SPAN.unpack, group["spans"])
-        spans = [Span(doc, start, end, label) for _, _, label, start, end, _, _ in fields]
-        # In older files the groups are a list, and their names are their keys.
-        for key in groups[packed_group] if isinstance(groups, dict) else [group["name"]]:
-            doc.spans[key] = spans
+@contextmanager
+def fast_msgpack() -> Iterator[None]:
+    """srsly searches all entry points each time that it packs or unpacks, which is three times
+    a Doc. On short texts that takes longer than the model does."""
+    with (
+        patch.object(msgpack_encoders, "get_all", cache(msgpack_encoders.get_all)),
+        patch.object(msgpack_decoders, "get_all", cache(msgpack_decoders.get_all)),
+    ):
+        yield

@@ -74,7 +74,7 @@ def test_copies_stay_on_one_side(strings, share, seed):
         ("in.json -o old.dev.spacy", "add --force"),
         ("in.json -o old.spacy --split 0.1", "old.dev.spacy exists"),
         ("in.json -o older.spacy --split 0.1 --force", "from another split"),
-        ("old.dev.spacy -o old.dev.spacy --force", "also the input"),
+        ("old.dev.spacy -o old.dev.spacy --force", "also an input"),
         ("in.json -o in.json --force", "ends in .spacy"),
         ("in.json -o out.spacy --split 10", "such as 0.1"),
         ("in.json -o out.spacy --rename loc", "OLD=NEW"),

@@ -3,16 +3,13 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
-from srsly.msgpack import msgpack_decoders, msgpack_encoders
 
 from ...annotation import Prediction, split_flat
+from ...corpus.span_groups import fast_msgpack
 from ...decoding.pairs import rank
 from ...documents.read import read_text
 from ...documents.write import write_predictions
@@ -24,18 +21,7 @@ from . import jsonl as jsonl_format
 SHARD_BYTES = 2_000_000  # of JSONL; a DocBin is built whole in memory
 
 
-@contextmanager
-def _fast_msgpack() -> Iterator[None]:
-    """srsly searches all entry points each time that it packs or unpacks, which is three times
-    a Doc. On short texts that takes longer than the model does."""
-    with (
-        patch.object(msgpack_encoders, "get_all", cache(msgpack_encoders.get_all)),
-        patch.object(msgpack_decoders, "get_all", cache(msgpack_decoders.get_all)),
-    ):
-        yield
-
-
-@_fast_msgpack()
+@fast_msgpack()
 def write(jsonl: Path, path: Path, sources: Sequence[Path]) -> None:
     """Shards that an interrupted call finished are kept."""
     path.mkdir(exist_ok=True)
@@ -68,7 +54,7 @@ def _fit_msgpack(digits: str) -> int | str:
 def read(path: Path) -> Iterator[Record]:
     vocab = Vocab()
     for shard in sorted(path.glob("*.spacy")) if path.is_dir() else [path]:
-        with _fast_msgpack():
+        with fast_msgpack():
             docs = DocBin(store_user_data=True).from_disk(shard).get_docs(vocab)
             records = list(map(_to_record, docs))
         yield from records
