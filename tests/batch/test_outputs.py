@@ -106,6 +106,11 @@ def test_shards_are_docbins_with_a_flat_subset_and_the_fields(tmp_path, monkeypa
     assert (doc.user_data["id"], doc.user_data["年"]) == (str(10**30), 2024)
 
 
+def test_a_folder_of_shards_may_have_any_name(tmp_path):
+    folder = write(tmp_path, "o.spacy", RECORDS[:2]).rename(tmp_path / "shards")
+    assert list(read_annotated(folder)) == RECORDS[:2]
+
+
 def test_an_unfinished_output_is_refused(tmp_path):
     (tmp_path / "o.csv.partial").mkdir()
     inside = write(tmp_path / "o.csv.partial", "output.csv", RECORDS)

@@ -84,6 +84,7 @@ SAVED = {
     "array.json": ARRAY,
     "array.jsonl": json.dumps(RECORDS, indent=2).encode("utf-16"),
     "pretty.json": "\n".join(json.dumps(each, indent=2) for each in RECORDS),
+    "wrapped.json": json.dumps({"total": 2, "fields": ["id"], "RECORDS": RECORDS}, indent=1),
     "book.xlsx": XLSX,
     "book.xlsx.gz": gzip.compress(XLSX),
     "table.parquet": PARQUET,
@@ -94,6 +95,11 @@ SAVED = {
 @pytest.mark.parametrize("name", SAVED)
 def test_files_as_people_save_them(read, name):
     assert read(name, SAVED[name]) == (RECORDS, {})
+
+
+def test_a_record_with_a_text_is_no_wrapper(read):
+    record = {"id": "1", "text": A, "replies": RECORDS}
+    assert read("one.json", json.dumps(record)) == ([record], {})
 
 
 def fields_of(reader, content):

@@ -38,15 +38,19 @@ def is_unfinished(path: Path) -> bool:
     return any(place.name.endswith(PARTIAL) and place.is_dir() for place in places)
 
 
+def check_finished(path: Path) -> None:
+    if is_unfinished(path.resolve()) or (not path.exists() and partial_folder(path).exists()):
+        raise ValueError(f"{path} is from a run that has not finished. Add --resume to that run.")
+
+
 def read_annotated(path: str | Path) -> Iterator[Record]:
     """The records of any output of `annotate`, each with `id`, `text` and `ents`."""
     path = Path(path)
-    if is_unfinished(path.resolve()) or (not path.exists() and partial_folder(path).exists()):
-        raise ValueError(f"{path} is from a run that has not finished. Add --resume to that run.")
+    check_finished(path)
     if not path.exists():
         raise FileNotFoundError(f"{path} does not exist. Give the output of spacy-cner annotate.")
     try:
-        yield from output_format(path).read(path)
+        yield from output_format(Path("shards.spacy") if path.is_dir() else path).read(path)
     except (ValueError, LookupError, TypeError, EOFError, zlib.error, RecursionError) as error:
         reason = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise ValueError(f"{path} is not as spacy-cner annotate writes it: {reason}") from None

@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 from ...files import decode_stream, stream_lines
-from ..columns import Columns, choose_columns, text_candidates
-from . import Found, Problem, ReadOptions, Row
+from ..columns import Columns, choose_columns, list_names, text_candidates
+from . import Found, Note, Problem, ReadOptions, Row
 
 MAX_RECORD = 100_000_000  # characters; the longest text fits even when written as \u escapes
 MAX_DEPTH = 100
@@ -37,6 +37,12 @@ def read_json(file: IO[bytes], options: ReadOptions) -> Iterator[Found]:
     spans_lines = SPANS_LINES.match(first) and not ARRAY_ON_A_LINE.match(first)
     parse = _parse_sequence if spans_lines else _parse_lines
     values = parse(chain([first], pieces))
+    head = list(islice(values, 2))
+    if len(head) == 1 and (key := _find_wrapped(head[0], options)):
+        yield Note(f"the records are those under {list_names([key])}; any other key is left out.")
+        line, _, wrapper = cast(Value, head[0])
+        head = [Value(line, number, each) for number, each in enumerate(wrapper[key], start=1)]
+    values = chain(head, values)
     sample, columns = _find_columns(values, options)
     for found in chain(sample, values):
         if isinstance(found, Problem):
@@ -48,6 +54,15 @@ def read_json(file: IO[bytes], options: ReadOptions) -> Iterator[Found]:
         else:
             fields = found.value if isinstance(found.value, dict) else {columns.text: found.value}
             yield Row(found.line, fields, columns, f":{found.number}")
+
+
+def _find_wrapped(only: Value | Problem, options: ReadOptions) -> str | None:
+    """The key of the records in a file such as `{"total": 2, "data": [...]}`."""
+    fields = only.value if isinstance(only, Value) and isinstance(only.value, dict) else {}
+    lists = [key for key, value in fields.items() if isinstance(value, list) and value]
+    others = [key for key in fields if key not in lists]
+    keys = [key for key in lists if isinstance(fields[key][0], dict)]
+    return keys[0] if len(keys) == 1 and not text_candidates(others, options.text_column) else None
 
 
 def _find_columns(
