@@ -38,6 +38,8 @@ def detect_encoding(sample: bytes) -> str | None:
         return "utf-8"
     lines = sample.splitlines(keepends=True)
     sound = b"".join(line for line in lines if DAMAGE not in line.decode("gb18030", MARK_DAMAGE))
+    # Hive and PaddleNLP part fields with these, and charset-normalizer takes them for garbage.
+    sound = sound.translate(None, b"\1\2\3")
     matches = [] if sound.isascii() else list(from_bytes(sound, cp_isolation=OTHER_ENCODINGS))
     if not matches or (len(matches) > 1 and len(sound) < ENOUGH_TO_CHOOSE):
         return None

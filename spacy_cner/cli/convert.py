@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 FORMAT_HELP = (
-    "The format, if it is not recognised: brat, cluener, cmeee, columns, doccano, inline, jsonl, "
-    "label-studio, prodigy, spacy, spans or yedda."
+    "The format, if it is not recognised: boson, brat, cluener, cmeee, columns, doccano, inline, "
+    "jsonl, label-studio, prodigy, sequences, spacy, spans or yedda."
 )
 
 

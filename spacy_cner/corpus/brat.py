@@ -21,8 +21,8 @@ def is_brat(source: Source) -> bool:
     """YEDDA's files end in `.ann` too, but have the text in them."""
     if source.path.suffix.lower() != ".ann":
         return False
-    lines = [line for _, line in source.filled_lines()]
-    return not lines or any(_SPAN.fullmatch(x) or _OTHER_ANNOTATION.match(x) for x in lines[:5])
+    lines = source.sample[:5]
+    return not lines or any(_SPAN.fullmatch(x) or _OTHER_ANNOTATION.match(x) for x in lines)
 
 
 def _find_text(annotations: Path) -> Path | None:

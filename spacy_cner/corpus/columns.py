@@ -1,16 +1,16 @@
 """Files with a character or a word on each line, and its tag."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple, cast
 
-from ..annotation import LabelledText, Mention, label_text
+from ..annotation import LabelledText
 from .layout import WHITE_SPACE, Layout, Row, find_layout, split_cells, unquote
+from .sentences import Sentence, label_sentences
 from .source import Source, quoted
-from .tags import OUTSIDE, Chunk, Scheme, find_chunks
-from .words import find_words, join_words
+from .tags import OUTSIDE
 
 # With more rows than this share that have no tag, the file has been misunderstood.
 MAX_UNTAGGED_SHARE = 0.05
@@ -31,14 +31,6 @@ class _Untagged(NamedTuple):
 _Content = Row | _Comment | _Untagged | None  # None ends a sentence
 
 
-class _Block(NamedTuple):
-    """The rows between two blank lines."""
-
-    rows: list[Row]
-    lines: Sequence[int]
-    text: str | None
-
-
 def read_columns(source: Source, *, keep_broken: bool = False) -> list[LabelledText]:
     """`keep_broken` makes entities of broken tag sequences, as conlleval does, so that scores
     compare with published ones."""
@@ -51,48 +43,16 @@ def read_columns(source: Source, *, keep_broken: bool = False) -> list[LabelledT
                 "If the file is in another format, name its --format.",
             )
         raise source.error(None, "the file is empty. Export or copy it again.")
-    sentences = [_read_sentence(block, layout, source) for block in _read_blocks(source, layout)]
-    scheme = Scheme.of([chunk for _, found in sentences for chunk, _, _ in found])
-    texts = []
-    for text, found in sentences:
-        mentions = []
-        for chunk, mention, line_number in found:
-            if not keep_broken and (fault := scheme.find_fault(chunk)):
-                name = quoted(text[mention.start : mention.end])
-                source.lose(line_number, f"{mention.label} {name}: broken tag sequence: {fault}")
-            else:
-                mentions.append(mention)
-        is_flat = len(layout.tag_columns) == 1
-        texts.append(LabelledText(text, mentions) if is_flat else label_text(text, mentions))
-    return texts
+    return label_sentences(
+        _read_sentences(source, layout),
+        source,
+        tag_columns=layout.tag_columns,
+        keep_broken=keep_broken,
+    )
 
 
-def _read_sentence(
-    block: _Block, layout: Layout, source: Source
-) -> tuple[str, list[tuple[Chunk, Mention, int]]]:
-    """Its text, and each chunk with its place in the text and in the file."""
-    words = [row.token for row in block.rows]
-    joined = None if block.text is None else find_words(words, block.text)
-    if block.text is not None and joined is None:
-        source.note(block.lines[0], "the tokens differ from their '# text', and were joined")
-    text, starts, ends = joined or join_words(words)
-    found = [
-        (chunk, Mention(starts[chunk.start], ends[chunk.end - 1], chunk.label), line)
-        for layer in range(len(layout.tag_columns))
-        for chunk in find_chunks([row.tags[layer] for row in block.rows])
-        for line in [block.lines[chunk.start]]
-    ]
-    if len({mention for _, mention, _ in found}) < len(found):
-        columns = " and ".join(str(column + 1) for column in layout.tag_columns)
-        raise source.error(
-            block.lines[0],
-            f"columns {columns} tag the same entity, as answers and predictions would. "
-            "Delete the column that you do not want.",
-        )
-    return text, found
-
-
-def _read_blocks(source: Source, layout: Layout) -> Iterator[_Block]:
+def _read_sentences(source: Source, layout: Layout) -> Iterator[Sentence]:
+    """The rows between each two blank lines."""
     read_line = cache(partial(_read_line, layout))  # most lines occur many times
     untagged: list[tuple[int, str]] = []
     start, n_rows = 1, 0
@@ -102,7 +62,7 @@ def _read_blocks(source: Source, layout: Layout) -> Iterator[_Block]:
         if not is_block:
             continue
         if set(map(type, contents)) == {Row}:
-            block = _Block(cast(list[Row], contents), numbers, None)
+            block = Sentence(cast(list[Row], contents), numbers, None)
         else:
             block = _sort_out(zip(numbers, contents, strict=True), not n_rows, untagged, source)
         if block.rows:
@@ -116,7 +76,7 @@ def _sort_out(
     is_first: bool,
     untagged: list[tuple[int, str]],
     source: Source,
-) -> _Block:
+) -> Sentence:
     """A block with more than rows in it. A line with no tag is a title or a header if it opens
     the file or has no row for company. Otherwise it is a token, and is added to `untagged`."""
     contents = list(contents)
@@ -137,7 +97,7 @@ def _sort_out(
         if content:
             rows.append(content)
             numbers.append(number)
-    return _Block(rows, numbers, text)
+    return Sentence(rows, numbers, text)
 
 
 def _report_untagged(untagged: list[tuple[int, str]], n_rows: int, source: Source) -> None:

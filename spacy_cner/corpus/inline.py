@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import groupby
 
 from ..annotation import LabelledText, Mention, label_text
+from .sentences import Sentence, label_sentences
+from .sequences import pair_tags
 from .source import Source, quoted
-from .tags import OUTSIDE, parse_tag
+from .tags import parse_tag
 from .words import join_words
 
 LABELS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
@@ -16,11 +18,13 @@ TWO_CHARACTER_SURNAMES = re.compile(
     "欧阳|司马|诸葛|司徒|司空|上官|南宫|令狐|皇甫|夏侯|东方|尉迟|公孙|慕容|长孙|宇文|端木|轩辕|"
     "西门|独孤|呼延|申屠|钟离|闻人|澹台|淳于|太史|濮阳|赫连|万俟|拓跋|完颜|鲜于"
 )
-SAMPLE_LINES = 1000
 _TAG = re.compile(r"/([A-Za-z][\w.-]*)(?=[\s\]]|$)", re.ASCII)
 _FIELD = re.compile(r"[^ \t]+")
-_CHUNK = re.compile(r"(.+)/([A-Za-z][\w.-]*)", re.ASCII)
-_WORD = re.compile(r"(\[{0,8})(.+?)/([A-Za-z]+[0-9]?)((?:\]/?[A-Za-z]+[0-9]?){0,8})")
+_CHUNK = re.compile(r"(.*)/([A-Za-z][\w.-]*)", re.ASCII)
+# Some editions give a word's pronunciation, as in 为{wei4}/p.
+_WORD = re.compile(
+    r"(\[{0,8})(.+?)(?:\{[a-z0-9]{2,20}\})?/([A-Za-z]+[0-9]?)((?:\]/?[A-Za-z]+[0-9]?){0,8})"
+)
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}(/m)?")
 
 
@@ -31,18 +35,29 @@ def is_inline(lines: Iterable[str]) -> bool:
     return bool(tagged) and 2 * len(tagged) >= len(lasts)
 
 
-def read_inline(source: Source) -> Iterator[LabelledText]:
-    sample = islice(source.filled_lines(), SAMPLE_LINES)
-    tags = Counter(tag.lower() for _, line in sample for tag in _TAG.findall(line))
-    if sum(tag[1:2] in ("-", "_") and parse_tag(tag) not in (None, OUTSIDE) for tag in tags) > 1:
-        raise source.error(None, "tags such as B-PER need a token a line. Write them as columns.")
+def read_inline(source: Source) -> Iterable[LabelledText]:
+    tags = Counter(tag.lower() for line in source.sample for tag in _TAG.findall(line))
+    lines = _read_tagged_lines(source)
+    if sum(tag[1:2] in ("-", "_") and parse_tag(tag) is not None for tag in tags) > 1:
+        return label_sentences(_read_tokens(lines, source), source)
     has_every_word = sum(tags[tag] for tag in COMMON_PARTS_OF_SPEECH) >= tags["o"]
     read_line = _read_words if has_every_word else _read_chunks
+    return (each for number, line in lines if (each := read_line(line, number, source)).text)
+
+
+def _read_tagged_lines(source: Source) -> Iterator[tuple[int, str]]:
     for number, line in source.filled_lines():
-        if not _TAG.search(line):
+        if _TAG.search(line):
+            yield number, line.removeprefix("\ufeff")  # where two files were joined
+        else:
             source.note(number, f"skipped {quoted(line)}, which has no tag")
-        elif (labelled := read_line(line, number, source)).text:
-            yield labelled
+
+
+def _read_tokens(lines: Iterable[tuple[int, str]], source: Source) -> Iterator[Sentence]:
+    """`北/B-LOC 京/I-LOC`"""
+    for number, line in lines:
+        tokens, _, tags = zip(*(x.rpartition("/") for x in _FIELD.findall(line)), strict=True)
+        yield from pair_tags(tokens, tags, number, source)
 
 
 def _read_chunks(line: str, number: int, source: Source) -> LabelledText:
@@ -52,7 +67,7 @@ def _read_chunks(line: str, number: int, source: Source) -> LabelledText:
     for field in _FIELD.finditer(line.rstrip()):
         start = field.start() if start is None else start
         if match := _CHUNK.fullmatch(field[0]):
-            chunk, tag = line[start : field.start()] + match[1], match[2]
+            chunk, tag = line[start : field.start()] + match[1] or " ", match[2]
             if tag.lower() != "o":
                 mentions.append(Mention(length, length + len(chunk), LABELS.get(tag.lower(), tag)))
             chunks.append(chunk)
@@ -69,7 +84,7 @@ def _read_words(line: str, number: int, source: Source) -> LabelledText:
     words: list[str] = []
     tags, opened, spans = [], [], []
     for field in fields[1:] if _LINE_ID.fullmatch(fields[0]) else fields:
-        match = _WORD.fullmatch(field)
+        match = _WORD.fullmatch(f" {field}" if _TAG.fullmatch(field) else field)  # a tagged space
         if not match:
             source.lose(number, f"{quoted(field)} has no tag, and was taken as no entity")
         brackets, word, tag, closings = match.groups() if match else ("", field, "", "")

@@ -1,5 +1,6 @@
 """Label Studio's JSON and JSON-MIN exports."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -7,12 +8,14 @@ from typing import Any, NamedTuple
 from ..annotation import LabelledText
 from .records import TEXT_KEYS, Record
 from .result import count_of
-from .source import Source
+from .source import Source, quoted
 from .span_records import make_draft
 from .validation import Counting, Draft, validate
 
 # What JSON-MIN adds to a task's own fields.
 ADDED_KEYS = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
+# What a project with valueType="url" has in place of a text.
+_ADDRESS = re.compile(r"(/data/|[a-z0-9-]+://)[^ ]+\.(txt|TXT)")
 
 
 class _Annotation(NamedTuple):
@@ -65,21 +68,27 @@ def _read_full(record: Record) -> Iterator[_Annotation]:
         if annotation.get("was_cancelled") or annotation.get("skipped"):
             continue
         values = _objects([result.get("value") for result in _objects(annotation.get("result"))])
-        # A choice or a comment on a span has its offsets too, but no labels.
-        spans = [
-            value | {"labels": value[key]}
-            for value in values
-            for key in value
-            if key.endswith("labels")
-        ]
+        spans = _choose_spans(values)
         yield _Annotation(record, record.fields["data"], spans, _rank(annotation))
 
 
 def _read_minimal(record: Record, data: dict[str, Any]) -> Iterator[_Annotation]:
     is_annotated = record.fields.get("annotation_id", True) not in (None, "")
     if is_annotated and not record.fields.get("was_cancelled"):
-        spans = [span for span in _find_minimal_spans(record) if "labels" in span]
+        spans = _choose_spans(_find_minimal_spans(record))
         yield _Annotation(record, data, spans, _rank(record.fields))
+
+
+def _choose_spans(values: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A choice or a comment on a span has its offsets too, but no labels. One that is on no
+    labelled span is kept, to be listed as lost."""
+
+    def place(value: dict[str, Any]) -> str:
+        return str((value.get("start"), value.get("end")))
+
+    spans = [v | {"labels": v[key]} for v in values for key in v if key.endswith("labels")]
+    labelled = set(map(place, spans))
+    return spans + [value for value in values if "end" in value and place(value) not in labelled]
 
 
 def _find_minimal_spans(record: Record) -> list[dict[str, Any]]:
@@ -113,4 +122,10 @@ def _make_draft(annotation: _Annotation, votes: Counter[str], source: Source) ->
     if not keys:
         raise source.error(record.line, f"{record.name}this task has no text. Export it as JSON.")
     key = max(keys, key=lambda key: (votes[key], key in TEXT_KEYS, len(data[key])))
+    if _ADDRESS.fullmatch(data[key]):
+        raise source.error(
+            record.line,
+            f"{record.name}this task has the address of its text, {quoted(data[key])}, and not "
+            "the text. Put each text in place of its address.",
+        )
     return make_draft(data[key], annotation.spans, record, source)

@@ -6,16 +6,17 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from .source import SAMPLE_LINES
 from .tags import OUTSIDE, Tag, parse_tag
 
 WHITE_SPACE = "\t"  # as a delimiter: tabs or, in a line that has none, spaces
 DELIMITERS = (",", ";", "|", WHITE_SPACE)  # white space last, as it also fits "王, B-PER"
-SAMPLE_LINES = 1000
 NEARLY_ALL = 0.9
 MAX_ROW_CHARACTERS = 10_000
 PHRASE_LABELS = {"NP", "VP"}  # of CoNLL's column of syntactic chunks
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _WITH_POSITION = re.compile(r".[0-9]+")
+_LANGUAGE = re.compile("[a-z][a-z-]+:")
 _HAN = re.compile("[\u3400-\u9fff]")
 
 Rows = list[tuple[list[str], int]]  # the cells of each different line, and how often it occurs
@@ -32,6 +33,7 @@ class Layout(NamedTuple):
     token_column: int
     tag_columns: list[int]
     has_positions: bool  # Weibo writes each character's position in its word after it
+    prefix: str  # WikiANN writes its language before each token
 
     def read_row(self, line: str) -> Row:
         cells = split_cells(line, self.delimiter)
@@ -49,6 +51,7 @@ class Layout(NamedTuple):
                 joint = self.delimiter if self.delimiter in line else " "
                 token = joint.join(filter(None, pieces) if token else pieces)
         token = token.removeprefix("\ufeff") or token  # where two files were joined
+        token = token.removeprefix(self.prefix)
         if self.has_positions:
             token = token[:1] + token[1:].rstrip("0123456789")
         return Row(token or " ", tags)
@@ -117,7 +120,9 @@ def find_layout(lines: Iterable[str]) -> Layout | None:
     token_column = max(others, key=lambda index: _rank_as_tokens(columns[index]))
     tokens = columns[token_column]
     has_positions = _share(tokens, filter(_WITH_POSITION.fullmatch, tokens)) > NEARLY_ALL
-    return Layout(delimiter, width, token_column, tag_columns, has_positions)
+    languages = {token.partition(":")[0] + ":" for token in tokens}
+    prefix = languages.pop() if len(languages) == 1 and _LANGUAGE.match(min(tokens)) else ""
+    return Layout(delimiter, width, token_column, tag_columns, has_positions, prefix)
 
 
 def _split_rows(counts: Iterable[tuple[str, int]], delimiter: str) -> Rows:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from unicodedata import normalize
 
+from ..batch.outputs import REJECTS, check_finished, is_unfinished
 from ..tokenizer import MAX_LENGTH
 from .formats import FORMATS, read_source
 from .result import Corpus, Problem, count_of
@@ -41,6 +42,7 @@ def read_corpus(path: Path, *, format: str | None = None, encoding: str | None =
 
 def _find_files(path: Path, format: str | None) -> tuple[list[Path], list[Problem]]:
     """The files to read, and a note on each of a folder's others."""
+    check_finished(path)
     if not path.exists():
         raise FileNotFoundError(f"{path} does not exist. Give an annotation file or a brat folder.")
     if not path.is_dir():
@@ -54,12 +56,13 @@ def _find_files(path: Path, format: str | None) -> tuple[list[Path], list[Proble
         for file in path.rglob("*")
         if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
     )
+    whole = [file for file in files if not (is_unfinished(file) or file.name.endswith(REJECTS))]
     for suffix in FOLDER_SUFFIXES:
-        if chosen := [file for file in files if file.suffix.lower() == suffix]:
+        if chosen := [file for file in whole if file.suffix.lower() == suffix]:
             # brat's a.ann goes with a.txt, and YEDDA's a.txt.ann does too.
             known = {*chosen, *(file.with_suffix(end) for file in chosen for end in (".txt", ""))}
             others = [file for file in files if file not in known and file.suffix != ".conf"]
-            reason = f"not read: it is no {suffix} file, nor the text of one"
+            reason = f"not read: it is no finished {suffix} file, nor the text of one"
             return chosen, [Problem(str(file), None, reason) for file in others]
     raise ValueError(f"{path} is a folder with no .ann, .spacy or .jsonl files. Name one file.")
 

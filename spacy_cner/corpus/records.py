@@ -8,6 +8,11 @@ from typing import Any, NamedTuple
 from .source import Source, quoted
 
 TEXT_KEYS = ("text", "data", "sentence", "originaltext", "content", "context", "raw_text", "sent")
+TOKENS_KEYS = ("tokens", "words", *TEXT_KEYS)
+SPANS_KEYS = (
+    *("ents", "spans", "entities", "entity", "entity_list", "entity_mentions", "mentions"),
+    *("label", "labels", "annotations", "annotation", "ner", "tags"),
+)
 _START = re.compile(r"""\s*(\{\s*["'}]|\[\s*(\{\s*["'}]|\[\s*"|\]\s*\Z)|\["[^\n]*",\s*\{)""")
 _BETWEEN = re.compile(r"[\s,\ufeff]*")  # files joined end to end keep their byte-order marks
 _ARRAY = re.compile(r"\[\s*[{\[\]]")
@@ -18,6 +23,15 @@ class Record(NamedTuple):
     fields: dict[str, Any]  # by their names in lower case
     line: int
     name: str  # "record 7: " if it shares its line, to put before a message
+
+    @property
+    def text(self) -> str | None:
+        return next((x for x in map(self.fields.get, TEXT_KEYS) if isinstance(x, str)), None)
+
+    @property
+    def tokens(self) -> list[str] | None:
+        lists = (x for x in map(self.fields.get, TOKENS_KEYS) if isinstance(x, list))
+        return next((x for x in lists if all(isinstance(token, str) for token in x)), None)
 
 
 def is_json(text: str) -> bool:
@@ -37,6 +51,8 @@ def read_records(source: Source) -> list[Record]:
                 records.append(Record(lower_keys(value), line, name))
             case [str(text), dict(fields)]:  # as spaCy's examples are written
                 records.append(Record(lower_keys(fields) | {"text": text}, line, name))
+            case None:  # as NER Annotator writes a text that was skipped
+                source.note(line, f"{name}skipped, as it is null")
             case _:
                 raise source.error(line, f"{name}expected a JSON object, not {quoted(value)}.")
     return records
@@ -48,8 +64,11 @@ def lower_keys(fields: dict[str, Any]) -> dict[str, Any]:
 
 def _unwrap(value: Any) -> list[Any] | None:
     """The records of a file such as `{"version": 1, "data": [...]}`."""
-    if not isinstance(value, dict) or any(
-        isinstance(lower_keys(value).get(key), str | dict) for key in TEXT_KEYS
+    if not isinstance(value, dict):
+        return None
+    fields = lower_keys(value)
+    if Record(fields, 0, "").tokens or any(
+        isinstance(fields.get(k), str | dict) for k in TEXT_KEYS
     ):
         return None
     lists = [each for each in value.values() if isinstance(each, list) and each]

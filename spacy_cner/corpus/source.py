@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from ..files import decode, split_lines
@@ -14,6 +15,7 @@ MAX_FILE_BYTES = 2**30
 # Lines are cut a block at a time: a list of them all takes ten times the text's memory.
 BLOCK_CHARACTERS = 2**20
 QUOTED_CHARACTERS = 40
+SAMPLE_LINES = 1000
 
 
 @dataclass
@@ -53,6 +55,11 @@ class Source:
     def filled_lines(self) -> Iterator[tuple[int, str]]:
         """The lines that are not blank, with their numbers."""
         return ((number, line) for number, line in enumerate(self.lines(), 1) if line.strip())
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first lines that are not blank."""
+        return [line for _, line in islice(self.filled_lines(), SAMPLE_LINES)]
 
     def lose(self, line: int | None, reason: str) -> None:
         self.problems.append(Problem(str(self.path), line, reason))

@@ -9,16 +9,12 @@ import numpy
 
 from ..annotation import LabelledText
 from ..arrays import runs
-from .records import TEXT_KEYS, Record, lower_keys
+from .records import SPANS_KEYS, Record, lower_keys
 from .result import count_of
 from .source import Source, quoted
 from .spans import list_spans, read_span
 from .validation import Counting, Draft, depends_on_units, validate
 
-SPANS_KEYS = (
-    *("ents", "spans", "entities", "entity", "entity_list", "entity_mentions", "mentions"),
-    *("label", "labels", "annotations", "annotation", "ner", "tags"),
-)
 COUNTING = {
     "cluener": Counting(inclusive=True),
     "cmeee": Counting(inclusive=True),
@@ -51,7 +47,7 @@ def recognise_records(records: Sequence[Record]) -> str:
 def read_span_records(records: Sequence[Record], source: Source, format: str) -> list[LabelledText]:
     if format == "prodigy":
         return list(_read_prodigy(records, source))
-    drafts = [_read_record(record, source) for record in records]
+    drafts = list(_read_records(records, source))
     if records and not any(map(_find_spans_key, records)):
         source.note(records[0].line, f"no spans under any of the keys {_list_keys(records[0])}")
     _note_assumptions(drafts, source, format)
@@ -70,13 +66,24 @@ def _note_assumptions(drafts: list[Draft], source: Source, format: str) -> None:
             f"an emoji or a rare character before a span was counted as {width}, in "
             f"{count_of(len(unsure), 'document')}; --format {other} counts the other way",
         )
+    if format == "doccano" and (draft := next(filter(_has_crlf_before_span, drafts), None)):
+        source.note(
+            draft.line,
+            r"\r\n was counted as 2 units, here and below; if the project counted grapheme "
+            r"clusters as one character, replace each \r\n with \n",
+        )
+
+
+def _has_crlf_before_span(draft: Draft) -> bool:
+    first = draft.text.find("\r\n")
+    return any(claim.quote is None and 0 <= first < claim.end for claim in draft.claims)
 
 
 def _read_prodigy(records: Sequence[Record], source: Source) -> Iterator[LabelledText]:
     accepted = [record for record in records if record.fields.get("answer") == "accept"]
     if skipped := len(records) - len(accepted):
         source.note(None, f"skipped {count_of(skipped, 'task')} whose answer is not 'accept'")
-    texts = validate([_read_record(record, source) for record in accepted], source, Counting())
+    texts = validate(_read_records(accepted, source), source, Counting())
     for record, text in zip(accepted, texts, strict=True):
         if record.fields.get("_view_id") == "ner":  # yes or no to one span, and not to the rest
             unasked = numpy.ones(len(text.text), dtype=bool)
@@ -86,17 +93,27 @@ def _read_prodigy(records: Sequence[Record], source: Source) -> Iterator[Labelle
         yield text
 
 
-def _read_record(record: Record, source: Source) -> Draft:
-    texts = (record.fields.get(key) for key in TEXT_KEYS)
-    text = next((text for text in texts if isinstance(text, str)), None)
-    if text is None:
-        raise source.error(
-            record.line,
-            f"{record.name}expected the text, as one string, under 'text'. "
-            f"Correct the record, whose keys are {_list_keys(record)}.",
-        )
-    key = _find_spans_key(record)
-    return make_draft(text, list_spans(record.fields[key]) if key else (), record, source)
+def _read_records(records: Sequence[Record], source: Source) -> Iterator[Draft]:
+    keys = list(map(_find_spans_key, records))
+    usual_keys = sorted(set(filter(None, keys)))
+    for record, key in zip(records, keys, strict=True):
+        spans: Iterable[Any] = list_spans(record.fields[key]) if key else ()
+        if not key:  # whatever stands where the other records have their spans is tried as one
+            values = filter(None, map(record.fields.get, usual_keys))
+            spans = [x for x in values if not isinstance(x, dict) or any(x.values())]
+        yield make_draft(_read_text(record, source), spans, record, source)
+
+
+def _read_text(record: Record, source: Source) -> str:
+    if record.text is not None:
+        return record.text
+    if record.tokens is not None and all(len(token) == 1 for token in record.tokens):
+        return "".join(record.tokens)
+    raise source.error(
+        record.line,
+        f"{record.name}expected the text, as one string, under 'text'. "
+        f"Correct the record, whose keys are {_list_keys(record)}.",
+    )
 
 
 def _list_keys(record: Record) -> str:
@@ -106,6 +123,9 @@ def _list_keys(record: Record) -> str:
 def make_draft(text: str, spans: Iterable[Any], record: Record, source: Source) -> Draft:
     claims = []
     for span in spans:
+        if isinstance(span, dict) and span.get("answer") in ("reject", "ignore"):
+            source.note(record.line, f"{record.name}skipped a span whose answer is not 'accept'")
+            continue
         claims += (found := read_span(span, text))
         if not found:
             shown = quoted(json.dumps(span, ensure_ascii=False))

@@ -12,8 +12,15 @@ OFFSET_KEYS = [
     for suffix in ("", "_idx", "_offset", "_pos", "_index", "_char", "_position", "offset", "pos")
 ]
 PAIR_KEYS = ("char_span", "span", "offset", "offsets", "pos", "position", "entity_index")
-LABEL_KEYS = ("label", "labels", "type", "label_type", "entity_type", "entity_group", "tag")
-QUOTE_KEYS = ("text", "mention", "entity", "entity_name", "word", "name", "span", "value")
+LABEL_KEYS = (
+    *("label", "labels", "type", "label_type", "entity_type", "entity_label", "entity_group"),
+    # `entity` is the label where nothing else is, as in Rasa, and otherwise the mention.
+    *("tag", "category", "entity"),
+)
+QUOTE_KEYS = (
+    *("text", "mention", "entity", "entity_name", "entity_text", "mention_text"),
+    *("word", "name", "span", "value"),
+)
 NEAR_CHARACTERS = 100
 
 
@@ -38,16 +45,19 @@ def read_span(span: Any, text: str) -> list[Claim]:
 
 
 def _read_object(span: dict[str, Any]) -> list[Claim]:
-    offsets = _find_offsets(span)
-    # `entity` is the label where nothing else is, as in Rasa, and otherwise the mention.
-    label_key = next((key for key in (*LABEL_KEYS, "category", "entity") if key in span), None)
+    offsets, in_pieces = _find_offsets(span), False
+    indices = span.get("index")  # of each character, as W2NER lists them
+    if not offsets and isinstance(indices, list) and {*map(type, indices)} == {int}:
+        offsets = min(indices), max(indices) + 1
+        in_pieces = len(set(indices)) < offsets[1] - offsets[0]
+    label_key = next((key for key in LABEL_KEYS if key in span), None)
     if offsets is None or label_key is None:
         return []
     quotes = (span.get(key) for key in QUOTE_KEYS if key != label_key)
     quote = next((quote for quote in quotes if isinstance(quote, str)), None)
     labels = span[label_key] if isinstance(span[label_key], list) else [span[label_key]]
     return [
-        Claim(*offsets, str(label) if isinstance(label, str | int) else "", quote)
+        Claim(*offsets, str(label) if isinstance(label, str | int) else "", quote, None, in_pieces)
         for label in labels or [""]
     ]
 

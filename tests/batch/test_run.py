@@ -11,6 +11,9 @@ import spacy
 from helpers import ENTITIES, MESSY, SENTENCE, scored
 
 from spacy_cner.batch.outputs import read_annotated
+from spacy_cner.corpus.read import read_corpus
+from spacy_cner.evaluation.evaluate import evaluate
+from spacy_cner.training.reader import corpus_reader
 
 
 def named(record):
@@ -29,6 +32,18 @@ def test_each_output_has_the_entities_of_nlp_pipe(annotate, nlp, output):
     spans = [[(e["start"], e["end"], e["label"], e["score"]) for e in r.pop("ents")] for r in found]
     assert found == inputs
     assert spans == [scored(doc) for doc in nlp.pipe(each["text"] for each in inputs)]
+
+
+@pytest.mark.parametrize("output", ["o.jsonl", "o.jsonl.gz", "o.spacy"])
+def test_convert_train_and_evaluate_read_the_output(annotate, nlp, output):
+    texts = [SENTENCE, *(case["text"] for case in MESSY)]
+    Path("in.json").write_text(json.dumps([{"text": text, "answer": "reject"} for text in texts]))
+    annotate("in.json", "-o", output)
+    golds = read_corpus(Path(output)).texts
+    assert [gold.text for gold in golds] == texts
+    assert evaluate(nlp, golds).scores["overall"]["f"] == 1
+    first, *_ = corpus_reader(output)(nlp)
+    assert [(span.text, span.label_) for span in first.reference.ents] == ENTITIES
 
 
 def test_rejects_go_beside_the_output(annotate, write_collection):

@@ -30,6 +30,7 @@ def lines(rows):
         "王 I-PER|芳 I-PER|在 O|京 I-LOC|沪 B-LOC|3 O|天 O||好 O",
         "B-PER 王芳|O 在|B-LOC 京|B-LOC 沪|O 3天||O 好",
         "王0\tB-PER|芳1\tI-PER|在0\tO|京0\tB-LOC|沪1\tB-LOC|30\tO|天10\tO||好0\tO",
+        "zh:" + BIO.replace("|", "|zh:").replace("|zh:|", "||").replace(" ", "\t"),
         "-DOCSTART- -X- -X- O||王芳 NR B-NP B-PER|在 P B-PP O|京 NR B-NP B-LOC|沪 NR I-NP B-LOC|"
         "3天 T O O|-DOCSTART- -X- -X- O|好 V B-VP O",
         "# id = 1|1\t王芳\tB-PER\t-\tme|2\t在\tO|# a comment|3\t京\tB-LOC\t-\t-|4\t沪\tB-LOC\t-\t-|"

@@ -29,6 +29,7 @@ def test_untagged_text_is_reported(read, show):
         ("陈/nr 王/nr 小芳/nr 和/c 李/nr", "陈王小芳和李", "陈王小芳:PER 李:PER"),
         ("[中国/ns 政府/n]nt [京九/j 铁路/n]nz", "中国政府京九铁路", "中国:LOC 中国政府:ORG"),
         ("[[北京/ns 市/n]/ns 银行/nis]/ntc", "北京市银行", "北京:LOC 北京市:LOC 北京市银行:ORG"),
+        ("为{wei4}/p [长{chang2}/ns 会/n]nt {/w", "为长会{", "长:LOC 长会:ORG"),
         ("[/w 京/ns ]/w //w", "[京]/", "京:LOC"),
     ],
 )
@@ -42,9 +43,30 @@ def test_unpaired_brackets_are_listed(read):
     assert [problem.line for problem in corpus.problems] == [1, 2]
 
 
-def test_bio_tags_are_not_taken_for_labels(read):
-    with pytest.raises(ValueError, match="a token a line"):
-        read("王/B-PER 芳/I-PER 来/O")
+def test_a_bio_tag_on_each_token(read, show):
+    corpus = read("王/B-PER 芳/I-PER 来/O //O\n京/B-LOC 好\n沪/B-LOC")
+    assert show(corpus) == {"王芳来/": "王芳:PER", "沪": "沪:LOC"}
+    assert [problem.line for problem in corpus.problems] == [2]
+
+
+@pytest.mark.parametrize("tag", ["o", "w"])
+def test_a_tagged_space_and_joined_files(read, show, tag):
+    corpus = read(f"王芳/nr  /{tag} 李明/nr\n\ufeff京/ns")
+    assert (show(corpus), corpus.problems) == (
+        {"王芳 李明": "王芳:PER 李明:PER", "京": "京:LOC"},
+        [],
+    )
+
+
+def test_boson(read, show):
+    corpus = read("{{time:今天}}讯（记者{{person_name: 王芳}}）{好}\n好\n{{location:京")
+    assert corpus.format == "boson"
+    assert show(corpus) == {
+        "今天讯（记者 王芳）{好}": "今天:time 王芳:person_name",
+        "好": "",
+        "{{location:京": "",
+    }
+    assert [problem.line for problem in corpus.problems] == [3]
 
 
 def test_yedda(read, show):

@@ -21,11 +21,13 @@ from spacy_cner.corpus.read import read_corpus
         ("\n今天天气很好。", "line 2: expected a token and a tag"),
         ('{"text": "好"}\n{"text": "好', "line 2: this record is not valid JSON"),
         ('[{"text": "好"},\n{"text": "好"}', "line 2: the file ends before its array does"),
-        ('{"tokens": ["好"], "tags": ["O"]}', "line 1: expected the text.* 'tokens, tags'"),
+        ('{"words": ["很好"], "ner": [[0, 1, "X"]]}', "line 1: expected the text.* 'words, ner'"),
+        ('{"tokens": ["好"], "ner_tags": [1]}', "line 1: its tags are numbers"),
         ('{"text": "好"}\n7', "line 2: expected a JSON object"),
         pytest.param('{"a":' + "[" * 100_000, "nests too deeply", id="deep"),
         ('```json\n[\n{\n"text": "好"}]', "line 1: this record is not valid JSON"),
         ('{"text": "好", "found": [[0, 1, "X"]]}', "(.|\n)*no spans under .* 'text, found'"),
+        (b"PAR1\x15\x04", "Parquet"),
         (b"PK\x03\x04", "Unpack it"),
         (b"\x78\x9c123", "not a whole .spacy file"),
     ],
@@ -39,7 +41,7 @@ def test_format_overrides(read, show):
     records = [{"text": "北京好", "entities": [[0, 1, "LOC"]]}]
     assert show(read(records)) == {"北京好": "北:LOC"}
     assert show(read(records, format="CMeEE")) == {"北京好": "北京:LOC"}
-    with pytest.raises(ValueError, match="Choose from brat, cluener"):
+    with pytest.raises(ValueError, match="Choose from boson, brat"):
         read(records, format="xml")
     assert all(format in FORMAT_HELP for format in FORMATS)
 
@@ -67,6 +69,19 @@ def test_gzip_and_the_limit_on_size(tmp_path, show, monkeypatch):
     monkeypatch.setattr(source, "MAX_FILE_BYTES", 99)
     with pytest.raises(ValueError, match="more than 99 bytes"):
         read_corpus(path)
+
+
+def test_a_runs_rejects_and_unfinished_work_are_not_read(tmp_path):
+    record = '{"text": "京", "ents": [[0, 1, "LOC"]]}'
+    (working := tmp_path / "b.jsonl.partial").mkdir()
+    for path in (tmp_path / "a.jsonl", working / "records.jsonl"):
+        path.write_text(record, encoding="utf-8")
+    (tmp_path / "a.jsonl.rejects.jsonl").write_text('{"line": 1}')
+    corpus = read_corpus(tmp_path)
+    assert (len(corpus.texts), len(corpus.notes)) == (1, 2)
+    for path in (working, working / "records.jsonl", tmp_path / "b.jsonl"):
+        with pytest.raises(ValueError, match="--resume"):
+            read_corpus(path)
 
 
 def test_a_docbin_of_words(read, show, monkeypatch):

@@ -34,17 +34,30 @@ def labelled_texts(draw, alphabet, nested):
     return gold if nested else gold._replace(nested=[])
 
 
-def columns(golds, roles, separator, joint="-", row="{0}{1}{2}"):
+def to_tags(gold, roles="BIIB", joint="-"):
     begin, inside, end, single = roles
+    tags = ["O"] * len(gold.text)
+    for i, j, label in gold.mentions:
+        marks = single if j - i == 1 else begin + inside * (j - i - 2) + end
+        tags[i:j] = [mark + joint + label for mark in marks]
+    return tags
+
+
+def columns(golds, roles, separator, joint="-", row="{0}{1}{2}"):
     lines = []
     for gold in golds:
-        tags = ["O"] * len(gold.text)
-        for i, j, label in gold.mentions:
-            marks = single if j - i == 1 else begin + inside * (j - i - 2) + end
-            tags[i:j] = [mark + joint + label for mark in marks]
-        pairs = enumerate(zip(gold.text, tags, strict=True))
+        pairs = enumerate(zip(gold.text, to_tags(gold, roles, joint), strict=True))
         lines += [*(row.format(char, separator, tag, index) for index, (char, tag) in pairs), ""]
     return "\n".join(lines)
+
+
+def paddle(golds):
+    return "\n".join("\2".join(gold.text) + "\t" + "\2".join(to_tags(gold)) for gold in golds)
+
+
+def token_lists(golds):
+    made = [{"tokens": list(gold.text), "ner_tags": to_tags(gold)} for gold in golds]
+    return json.dumps(made, ensure_ascii=False)
 
 
 def msra(golds):
@@ -58,11 +71,11 @@ def msra(golds):
     return "\n".join(map(write, golds))
 
 
-def yedda(golds):
+def marked(mark, golds):
     def write(gold):
         text = gold.text
         for i, j, label in reversed(gold.mentions):
-            text = f"{text[:i]}[@{text[i:j]}#{label}*]{text[j:]}"
+            text = text[:i] + mark.format(text[i:j], label) + text[j:]
         return text
 
     return "\n".join(map(write, golds))
@@ -114,7 +127,10 @@ FLAT = [
     ("columns", AWKWARD, partial(columns, roles="BIES", separator="\t", row="{3}\t{0}\t{2}\t-")),
     ("columns", LETTERS + "#", partial(columns, roles="BIIB", separator="\t", row="{0}{3}\t{2}")),
     ("inline", LETTERS + '#"/[', msra),
-    ("yedda", AWKWARD, yedda),
+    ("sequences", AWKWARD, paddle),
+    ("sequences", ANY, token_lists),
+    ("yedda", AWKWARD, partial(marked, "[@{}#{}*]")),
+    ("boson", LETTERS + '#"/,:', partial(marked, "{{{{{1}:{0}}}}}")),
 ]
 NESTED = [
     ("cmeee", AWKWARD, piped),

@@ -23,6 +23,10 @@ EXPECTED = {TEXT: "北京大学:ORG"}
         ("spans", {"entities": [[3, 6, "ORG", "北京大学"]]}),
         ("spans", {"labels": [["T0", "ORG", 3, 7, "北京大学"]]}),
         ("spans", {"entities": [[9, 3, 7, "ORG"]]}),
+        (
+            "spans",
+            {"ner": [{"start": 3, "end": 6, "entity_text": "北京大学", "entity_label": "ORG"}]},
+        ),
         ("spans", {"entities": [["3", "7", "ORG"]]}),
         ("spans", {"Entities": [{"Start_Pos": 3.0, "End_Pos": "7", "Label_Type": "ORG"}]}),
         ("spans", {"entity_list": [{"text": "北京大学", "type": "ORG", "char_span": [3, 7]}]}),
@@ -48,6 +52,7 @@ RECORD = {"data": TEXT, "label": [[3, 7, "ORG"]]}
         json.dumps([RECORD]) + json.dumps([RECORD]),
         (json.dumps(RECORD, indent=1) + "\r\n\r\n\ufeff") * 2,
         json.dumps({"version": 1, "data": [RECORD, RECORD]}),
+        json.dumps({"classes": ["ORG"], "annotations": [RECORD, None, RECORD]}),
         json.dumps([[TEXT, {"entities": [[3, 7, "ORG"]]}]] * 2),
     ],
 )
@@ -71,6 +76,25 @@ def test_each_lost_span_is_listed(read, show):
         "0-2: no label",
     ]
     assert "given twice" in corpus.notes[0].reason
+
+
+def test_spans_in_another_shape_than_the_files_are_not_lost_silently(read):
+    others = [{"start": 3, "end": 7, "label": "ORG"}, "[[3, 7, 'ORG']]", None, {}, {"ORG": {}}]
+    corpus = read([RECORD, *({"text": TEXT, "label": other} for other in others)])
+    assert [len(gold.mentions) for gold in corpus.texts] == [1, 1, 0, 0, 0, 0]
+    assert [problem.line for problem in corpus.problems] == [3]
+
+
+def test_characters_and_spans_as_lists_of_indices(read, show):
+    spans = [{"index": indices, "type": "X"} for indices in ([0, 1], [2], [3, 4, 5, 6], [3, 5])]
+    corpus = read([{"sentence": list(TEXT), "ner": spans}])
+    assert show(corpus) == {TEXT: "王芳:X 在:X 北京大学:X"}
+    assert [problem.reason for problem in corpus.problems] == ["X 3-6: discontinuous"]
+
+
+def test_doccano_may_have_counted_crlf_as_one(read):
+    before, after = ({"text": "京\r\n沪", "label": [[i, i + 1, "LOC"]]} for i in (0, 3))
+    assert [note.line for note in read([before, after]).notes] == [2]
 
 
 def test_a_problem_in_an_array_has_its_records_place(read):
@@ -116,6 +140,12 @@ def test_prodigy(read):
     assert "skipped 2 tasks" in corpus.summary()
 
 
+def test_prodigy_answers_about_single_spans(read, show):
+    wrong = {"start": 2, "end": 4, "label": "ORG", "answer": "reject"}
+    spans = [wrong, wrong | {"start": 3, "end": 7, "answer": "accept"}]
+    assert show(read([{"text": TEXT, "spans": spans, "answer": "accept"}])) == EXPECTED
+
+
 def region(start, end, text, *labels):
     return {"start": start, "end": end, "text": text, "labels": labels}
 
@@ -153,6 +183,19 @@ def test_label_studio(read, show):
         "😀 New\nYork ": "New\nYork:LOC",
     }
     assert "skipped 2 tasks" in corpus.summary()
+
+
+def test_label_studio_lists_a_span_with_no_labels(read):
+    spans = annotation(region(0, 2, "王芳", "PER"), {"start": 3, "end": 5, "taxonomy": [["LOC"]]})
+    (problem,) = read([{"data": {"text": TEXT}, "annotations": [spans]}]).problems
+    assert "lacks a start, an end or a label" in problem.reason
+
+
+@pytest.mark.parametrize("address", ["/data/upload/1/a.txt", "s3://texts/a.txt"])
+def test_label_studio_with_an_address_for_its_text(read, address):
+    spans = annotation({"start": 0, "end": 2, "labels": ["PER"]})
+    with pytest.raises(ValueError, match="the address of its text"):
+        read([{"data": {"text": address}, "annotations": [spans]}])
 
 
 def test_label_studio_minimal(read, show):
