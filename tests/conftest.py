@@ -7,6 +7,8 @@ from spacy.vocab import Vocab
 
 from spacy_cner.documents.write import make_gold_doc
 
+pytest_plugins = ["browser"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

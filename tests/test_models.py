@@ -13,7 +13,7 @@ from thinc.compat import has_cupy_gpu
 from tiny import GOLDS, NESTED, make_config
 
 from spacy_cner.annotation import LabelledText, Mention
-from spacy_cner.attention import read_attention
+from spacy_cner.attention import draw_attention, read_attention
 from spacy_cner.documents.write import make_example
 from spacy_cner.training.loop import fit
 
@@ -175,6 +175,14 @@ def test_attention_adds_up_over_a_sentence(load):
     assert weights["words"][0] + weights["words"][2] == pytest.approx(1)
     assert len(set(weights["words"][2:6])) == 1
     assert weights["words"][6:] == pytest.approx([0, 1])
+
+
+def test_the_heat_map_shows_text_as_text(load, open_page, tmp_path):
+    text = "<script>alert(1)</script>在北京"
+    draw_attention(load("wcgan").get_pipe("cner"), [text], tmp_path / "map.html")
+    page = open_page((tmp_path / "map.html").read_bytes())
+    assert page.locator(".text").all_inner_texts() == [text, text]
+    assert page.locator(".text span[style='--heat: 1.0']").count() >= 2
 
 
 @pytest.mark.skipif(not (has_cupy_gpu and torch.cuda.is_available()), reason="There is no GPU")

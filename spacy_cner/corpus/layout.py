@@ -41,6 +41,8 @@ class Layout(NamedTuple):
         if len(cells) == self.width - 1 and self.delimiter not in line and lacks_token:
             filled = [*cells[: self.token_column], " ", *cells[self.token_column :]]
             cells = filled if self._read_tags(filled, 0) else cells
+        if self._has_spaced_label(cells, line):
+            cells[self.width - 1 :] = [" ".join(cells[self.width - 1 :])]
         surplus = len(cells) - self.width
         tags = self._read_tags(cells, 0)
         token = "".join(cells[self.token_column : self.token_column + 1])
@@ -55,6 +57,13 @@ class Layout(NamedTuple):
         if self.has_positions:
             token = token[:1] + token[1:].rstrip("0123456789")
         return Row(token or " ", tags)
+
+    def _has_spaced_label(self, cells: list[str], line: str) -> bool:
+        """As in `总 B-Job Title`, when spaces part the columns too."""
+        last = self.width - 1
+        if len(cells) <= self.width or self.delimiter in line or self.tag_columns[-1] != last:
+            return False
+        return parse_tag(cells[last]) not in (None, OUTSIDE) and not parse_tag(cells[-1])
 
     def _read_tags(self, cells: list[str], shift: int) -> tuple[Tag, ...]:
         places = [column + shift for column in self.tag_columns]

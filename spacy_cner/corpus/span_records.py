@@ -101,6 +101,12 @@ def _read_records(records: Sequence[Record], source: Source) -> Iterator[Draft]:
         if not key:  # whatever stands where the other records have their spans is tried as one
             values = filter(None, map(record.fields.get, usual_keys))
             spans = [x for x in values if not isinstance(x, dict) or any(x.values())]
+        match record.fields:
+            case {"ents": list(ents), "spans": {"sc": list(group)}, "tokens": list()}:
+                spans = group if len(group) > len(ents) else ents  # spaCy's `Doc.to_json`
+        spans = list(spans)
+        if len({str(span.get("user")) for span in spans if isinstance(span, dict)}) > 1:
+            source.note(record.line, f"{record.name}the spans of several users were all kept")
         yield make_draft(_read_text(record, source), spans, record, source)
 
 

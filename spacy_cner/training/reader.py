@@ -18,7 +18,7 @@ from ..documents.write import make_example
 from .batcher import cut
 
 READER = "spacy-cner.Corpus.v1"
-FOLDER_SUFFIXES = (".spacy", ".ann", ".txt")
+FOLDER_SUFFIXES = (".spacy", ".ann", ".txt", ".jsonl", ".gz")
 LONGEST_PIECE = 1000  # characters, so that a few long documents can be split too
 
 

@@ -111,3 +111,8 @@ def test_a_bad_tag_is_listed_and_many_are_refused(read, show):
     assert [problem.line for problem in corpus.problems] == [1]
     with pytest.raises(ValueError, match=r"data, line 2: expected a token and a tag.*X-PER"):
         read(lines("京 B-LOC|王 X-PER|好 O"))
+
+
+def test_a_label_may_hold_a_space(read):
+    (gold,) = read("他 O\n现 O\n任 O\n经 B-Job Title\n理 I-Job Title\n").texts
+    assert gold.mentions == [(3, 5, "Job Title")]

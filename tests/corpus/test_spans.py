@@ -216,3 +216,14 @@ def test_cmeee_lines(read, show):
     assert corpus.format == "cmeee"
     assert show(corpus) == {"头痛a|": "头:bod 头痛:sym", "好": "", "头": ""}
     assert [problem.line for problem in corpus.problems] == [3]
+
+
+def test_spacys_json_keeps_its_nested_spans(read):
+    inner, outer = ({"start": 3, "end": end, "label": "ORG"} for end in (5, 7))
+    record = {"text": TEXT, "ents": [outer], "spans": {"sc": [outer, inner]}, "tokens": []}
+    assert read(json.dumps(record)).texts[0].all_mentions == [(3, 5, "ORG"), (3, 7, "ORG")]
+
+
+def test_several_users_spans_get_a_note(read):
+    spans = [{"start_offset": 3, "end_offset": 3 + n, "label": "ORG", "user": n} for n in (1, 2)]
+    assert "several users" in read(json.dumps({"text": TEXT, "annotations": spans})).summary()
