@@ -76,7 +76,7 @@ def choose_queries(labels: Sequence[str], given: Mapping[str, str] | str | None)
 
 def read_queries(path: Path) -> dict[str, str]:
     """A line for each label: the label, then a colon, a comma or white space, then its query."""
-    queries = {}
+    queries: dict[str, str] = {}
     for number, line in enumerate(read_lines(path), start=1):
         if match := next(
             filter(None, (each.fullmatch(line.strip()) for each in QUERY_LINES)), None
