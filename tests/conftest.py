@@ -1,3 +1,5 @@
+import os
+
 import pytest
 import spacy
 from helpers import ROOT, SHIPPED, python, sample
@@ -7,6 +9,8 @@ from spacy.vocab import Vocab
 
 from spacy_cner.documents.write import make_gold_doc
 
+# Two processes run the tests, and torch's threads would spin against each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 pytest_plugins = ["browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -163,6 +163,7 @@ def test_processes_after_the_parent_used_the_model(
     trained, exported, method, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"), prepend=os.pathsep)
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")  # it is a used thread pool that hangs a fork
     (tmp_path / "run.py").write_text(PROCESSES)
     python(tmp_path / "run.py", SHIPPED if exported else trained, method, timeout=120)
 
