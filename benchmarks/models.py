@@ -82,7 +82,9 @@ def _exported(model: str, *, int8: bool = False) -> Language:
 
 
 def _read_news(path: Path, characters: int) -> list[str]:
-    return next(batch_by_size(filter(str.strip, read_lines(path)), characters, len))
+    """Without its runs of spaces, which no encoder reads."""
+    articles = (" ".join(line.split()) for line in read_lines(path))
+    return next(batch_by_size(filter(None, articles), characters, len))
 
 
 def _compare(pipes: Mapping[str, Callable], texts: list[str]) -> None:

@@ -6,8 +6,11 @@ import shutil
 import zipfile
 
 import pytest
+import spacy
 import srsly
 from helpers import ROOT, python
+
+from spacy_cner.blueprint import Layout
 
 CONTENT = b"corpus"
 
@@ -68,3 +71,28 @@ def test_assets_are_verified(project, monkeypatch, source):
     (project / source).write_bytes(CONTENT)
     python("scripts/fetch.py", "msra")
     assert (project / "downloads/msra/data.txt").read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("name", srsly.read_yaml(ROOT / "configs/variants.yml"))
+def test_every_variant_builds_and_differs_from_its_config(name, monkeypatch, tiny_bert):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    from configure import VARIANTS, load_named_config
+
+    def shapes(config_name):
+        block = load_named_config(config_name)["components"]["cner"]["model"]
+        network = spacy.registry.resolve({"model": block})["model"].shims[0]
+        pretrained = srsly.read_json(tiny_bert / "config.json")
+        network.reset(Layout(5, 5, 2, pretrained=pretrained))
+        return {key: value.shape for key, value in network.runner.module.state_dict().items()}
+
+    assert shapes(name) != shapes(srsly.read_yaml(VARIANTS)[name]["config"])
+
+
+def test_the_docs_tables_are_those_of_the_metrics(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    from write_tables import PAGE, TABLES, format_table
+
+    for table in TABLES.values():
+        assert format_table(table) in PAGE.read_text(encoding="utf-8")
