@@ -31,7 +31,7 @@ class Dictionary:
         self.labels = sorted({label for label in names.values() if label})
         classes = {label: n for n, label in enumerate([None, *self.labels], start=BLOCKED)}
         folded = featurizer.split(list(names))
-        lengths = np.diff(folded.offsets.searchsorted(folded.text_starts))
+        lengths = np.diff(folded.text_rows)
         edges, nodes = build_trie(folded.codes, lengths)
         self._trie = Lexicon(edges, np.zeros(len(edges) + 1, np.int32))
         self._trie.classes[nodes] = [classes[label] for label in names.values()]
@@ -62,7 +62,7 @@ class Dictionary:
         """The lengths of what a name may lie in. It may hold a mark, as 你好！李焕英 does."""
         ends = sentences.lengths.cumsum()
         at_line_end = ends[~np.isin(sentences.codes[ends - 1], self._marks)]
-        bounds = np.union1d(at_line_end, sentences.offsets.searchsorted(sentences.text_starts))
+        bounds = np.union1d(at_line_end, sentences.text_rows)
         return np.diff(bounds)
 
 

@@ -32,6 +32,11 @@ class Sentences:
     lengths: Ints  # (sentences,)
     text_starts: Ints  # (texts + 1,), each text's place in the joined texts
 
+    @property
+    def text_rows(self) -> Ints:
+        """(texts + 1,), each text's first row."""
+        return self.offsets.searchsorted(self.text_starts)
+
     def to_rows(self, spans: Sequence[Sequence[Sequence[int | str]]]) -> tuple[Ints, Ints]:
         """The first rows and end rows of each text's `(start, end, ...)` character spans."""
         bounds = np.array([span[:2] for group in spans for span in group], np.int64)

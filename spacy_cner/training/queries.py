@@ -93,7 +93,7 @@ def featurize_queries(
 ) -> tuple[Ints, Ints]:
     """Padded features, (labels, longest, columns), and lengths."""
     sentences = featurizer.split([queries[label] for label in labels])
-    bounds = sentences.offsets.searchsorted(sentences.text_starts)
+    bounds = sentences.text_rows
     lengths = np.diff(bounds)
     for label, length in zip(labels, lengths, strict=True):
         if not 1 <= length <= MAX_QUERY_LENGTH:

@@ -56,9 +56,10 @@ def check_output(output: Path, work: Path, *, resume: bool, force: bool) -> None
 
     if output.is_file():
         raise FileExistsError(f"{output} is a file. Give a folder.")
-    if force or (resume and find_checkpoint(work)):
+    checkpoint = find_checkpoint(work)
+    if force or (resume and checkpoint):
         return
-    if find_checkpoint(work):
+    if checkpoint:
         raise FileExistsError(
             f"{output} holds an unfinished run. Add --resume to go on with it, or --force to "
             "start again."
