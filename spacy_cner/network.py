@@ -117,10 +117,10 @@ class Network(Shim):
 
     def export(self, n_columns: int, *, int8: bool = False) -> None:
         module = self.runner.module
-        from .nn.export import quantize, to_onnx
+        from .nn.export import to_onnx
 
-        graph = to_onnx(module, n_columns)
-        self.graph, self._session = quantize(graph) if int8 else graph, None
+        self.graph = to_onnx(module, self.layout.n_characters, n_columns, int8=int8)
+        self._session = None
 
     def to_bytes(self) -> bytes:
         return srsly.msgpack_dumps([self.layout, self.weights, self.graph])

@@ -3,23 +3,22 @@
 import copy
 import logging
 import warnings
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import onnx
 import onnx_ir.passes.common
 import torch
 from torch import Tensor, nn
 
-from ..network import INT8_KEY
 from .indrnn import IndRNN
+from .quantization import even_out, quantize
 from .tagger import Tagger
 
 
-def to_onnx(module: Tagger, n_columns: int) -> bytes:
+def to_onnx(module: Tagger, n_characters: int, n_columns: int, *, int8: bool) -> bytes:
     module = copy.deepcopy(module).cpu().eval()
     module.read_queries()  # they become constants
+    if int8:
+        even_out(module, n_characters, n_columns)
     for name, layer in list(module.named_modules()):
         if isinstance(layer, nn.LSTM | IndRNN):
             module.set_submodule(name, OnnxRecurrence(layer))
@@ -39,24 +38,7 @@ def to_onnx(module: Tagger, n_columns: int) -> bytes:
     assert program is not None
     # The metadata holds stack traces, and so the paths of the machine that exported.
     onnx_ir.passes.common.ClearMetadataAndDocStringPass()(program.model)
-    return program.model_proto.SerializeToString()
-
-
-def quantize(graph: bytes) -> bytes:
-    """With int8 matrix products. Without `per_channel` and `reduce_range`, AVX2 overflows."""
-    from onnxruntime.quantization import quantize_dynamic
-
-    model = onnx.load_from_string(graph)
-    del model.graph.value_info[:]  # the quantiser infers shapes again, and rejects these
-    model.metadata_props.add(key=INT8_KEY, value="dynamic")
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "int8.onnx"
-        logging.disable(logging.WARNING)  # it advises on every tensor, through the root logger
-        try:
-            quantize_dynamic(model, path, ["MatMul"], per_channel=True, reduce_range=True)
-        finally:
-            logging.disable(logging.NOTSET)
-        return path.read_bytes()
+    return quantize(program.model_proto) if int8 else program.model_proto.SerializeToString()
 
 
 class OnnxRecurrence(nn.Module):
