@@ -31,7 +31,7 @@ def _peak_megabytes() -> float:
 def speed(texts: list[str], model: str, tool: str) -> float:
     """Characters a second, after loading and a warm-up, with every entity read out."""
     tag = (OURS | PEERS)[tool](model)
-    tag(texts[:20])
+    tag(texts[: min(20, len(texts) // 10 + 1)])
     return sum(map(len, texts)) / _seconds(tag, texts)
 
 

@@ -5,71 +5,129 @@ import re
 import statistics
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
 import typer
-from spacy.scorer import PRFScore
-from spacy.tokens import DocBin
-from spacy.vocab import Vocab
-from tools import OURS, PEERS
+from chart import draw_chart
+from tools import LABELS, OURS, PEERS
 
-from spacy_cner.documents.read import read_gold
+from spacy_cner.annotation import LabelledText, Mention
+from spacy_cner.corpus.read import read_corpus
+from spacy_cner.evaluation.evaluate import judge
+from spacy_cner.evaluation.predictions import Predictions
 from spacy_cner.files import read_lines
 
+PIPE, BERT = "nlp.pipe", "mrc_trf in int8"
 COMMAND = "spacy-cner annotate --lines, with start-up"
+# These tools read only every so many texts.
+STRIDES = {
+    "nlp.pipe, threads=1": 4,
+    "nlp.pipe, n_process=2": 4,
+    "nlp(text) in a loop": 4,
+    "zh_core_web_sm": 4,
+    BERT: 128,
+}
 SHORT_TEXTS = 10_000
-STREAM_TEXTS = 500_000
+STREAM_TEXTS = 200_000
+CHECKS = {
+    "CNERTA": "cnerta/valid.json",
+    "ChiNesE": "chinese/new_eval.json",
+    "UNER, Simplified": "uner/zh_gsdsimp-ud-test.iob2",
+    "UNER, Traditional": "uner/zh_gsd-ud-test.iob2",
+}
+CHINESE_LABELS = {"Person": "PER", "Location": "LOC", "Organization": "ORG"}
+
+RunTool = Callable[[str, list[str], str], Any]
 
 
 def main(
+    parts: str = "peers,limits",
     model: str = "zh_cner_tbac",
-    news: Path = Path("downloads/raw/news_8.txt"),
+    bert: str = "training/release/teacher",
+    downloads: Path = Path("downloads"),
     corpus: Path = Path("corpus/msra"),
     peer_python: str = sys.executable,
     core_web_sm: str = "zh_core_web_sm",
     rounds: int = 3,
+    chart: Path = Path("docs/speed.svg"),
 ) -> None:
+    """With `--bert ""`, that pipeline and the chart are left out."""
+
     def run_tool(name: str, texts: list[str], tool: str) -> Any:
         if tool == COMMAND:
             return _command_speed(texts, model)
         if tool in PEERS:
             return measure(name, texts, core_web_sm, tool, python=peer_python)
-        return measure(name, texts, model, tool)
+        return measure(name, texts, *((bert, PIPE) if tool == BERT else (model, tool)))
 
-    articles = [line for line in read_lines(news) if line.strip()]
+    articles = [line for line in read_lines(downloads / "raw/news_8.txt") if line.strip()]
     sentences = [each for article in articles for each in re.findall("[^。]+。?", article)]
     short = [sentence for sentence in sentences if len(sentence) <= 60][:SHORT_TEXTS]
+    if "peers" in parts:
+        large = [BERT] if bert else []
+        speeds = _compare_speeds(run_tool, articles, short, large, rounds)
+        scores = _compare_accuracy(run_tool, corpus / "test.spacy", downloads, large)
+        if bert:
+            points = {model if t == PIPE else t: (speeds[t], scores[t]) for t in scores}
+            draw_chart(points, chart)
+    if "limits" in parts:
+        print_table(["Measure", "Result"], _limits(model, articles, sentences, short, corpus))
 
-    columns = []
-    for texts in (articles, short):
+
+def _compare_speeds(
+    run_tool: RunTool, articles: list[str], short: list[str], large: list[str], rounds: int
+) -> Mapping[str, float]:
+    """Gives the speeds on articles."""
+    tools = [*OURS, COMMAND, *PEERS]
+    closed_up = [" ".join(article.split()) for article in articles[::2]]
+    header, columns = ["Characters a second"], []
+    for name, texts, chosen in (
+        ("Articles", articles, tools + large),
+        ("Articles, spaces closed up", closed_up, [PIPE, "LAC"]),
+        ("Short", short, tools),
+    ):
         # Round by round, so that a slow spell of the machine falls on every tool.
-        speeds: dict[str, list[float]] = {tool: [] for tool in (*OURS, COMMAND, *PEERS)}
+        found: dict[str, list[float]] = {tool: [] for tool in chosen}
         for _ in range(rounds):
-            for tool, found in speeds.items():
-                found.append(run_tool("speed", texts, tool))
-        medians = {tool: statistics.median(found) for tool, found in speeds.items()}
-        best_peer = max(medians[tool] for tool in PEERS)
-        columns.append([f"{each:,.0f} ({each / best_peer:.2f}×)" for each in medians.values()])
-    sizes = [
-        f"{len(each):,} texts, {sum(map(len, each)):,} characters" for each in (articles, short)
-    ]
-    header = ["Characters a second", f"Articles: {sizes[0]}", f"Short: {sizes[1]}"]
-    print_table(header, zip(speeds, *columns, strict=True))
+            for tool in chosen:
+                found[tool].append(run_tool("speed", texts[:: STRIDES.get(tool, 1)], tool))
+        columns.append({tool: statistics.median(each) for tool, each in found.items()})
+        header.append(f"{name}: {len(texts):,} texts, {sum(map(len, texts)):,} characters")
 
-    golds = list(map(read_gold, DocBin().from_disk(corpus / "test.spacy").get_docs(Vocab())))
-    rows = []
-    for tool in ("nlp.pipe", *PEERS):
-        score, found = PRFScore(), run_tool("entities", [gold.text for gold in golds], tool)
-        for gold, entities in zip(golds, found, strict=True):
-            score.score_set(set(map(tuple, entities)), set(gold.mentions))
-        rows.append([tool, *(f"{100 * value:.2f}" for value in score.to_dict().values())])
-    print_table(["Test split", "Precision", "Recall", "F1"], rows)
+    def show(column: Mapping[str, float], tool: str) -> str:
+        best_peer = max(column.get(peer, 0) for peer in PEERS)
+        return f"{column[tool]:,.0f} ({column[tool] / best_peer:.2f}×)" if tool in column else ""
 
-    print_table(["Measure", "Result"], _limits(model, articles, sentences, short, corpus))
+    print_table(header, [[tool, *(show(each, tool) for each in columns)] for tool in columns[0]])
+    return columns[0]
+
+
+def _compare_accuracy(
+    run_tool: RunTool, test: Path, downloads: Path, large: list[str]
+) -> Mapping[str, float]:
+    """Gives the F1 on `test`, which is all that a `large` tool reads."""
+    paths = [test, *(downloads / name for name in CHECKS.values())]
+    corpora = [read_corpus(path).texts for path in paths]
+    scores = {}
+    for tool in (PIPE, *large, *PEERS):
+        chosen = corpora[:1] if tool in large else corpora
+        found = iter(run_tool("entities", [g.text for golds in chosen for g in golds], tool))
+        scores[tool] = [_score([next(found) for _ in golds], golds) for golds in chosen]
+    rows = [[tool, *(f"{each:.2f}" for each in row)] for tool, row in scores.items()]
+    print_table(["F1", "MSRA test", *CHECKS], rows)
+    return {tool: row[0] for tool, row in scores.items()}
+
+
+def _score(entities: Sequence[Sequence[Any]], golds: Sequence[LabelledText]) -> float:
+    found = Predictions("", [dict.fromkeys(Mention(*each) for each in text) for text in entities])
+    labels = {mention.label for gold in golds for mention in gold.mentions}
+    rename = {old: new for old, new in CHINESE_LABELS.items() if old in labels}
+    evaluation = judge(found, golds, rename=rename, labels=LABELS, outermost=True)
+    return 100 * evaluation.scores["overall"]["f"]
 
 
 def _limits(

@@ -25,9 +25,13 @@ def main(
     vectors: str = "auto",
     steps: int = 0,
     encoder: str = "",
+    words: str = "auto",
 ) -> None:
     """`config` is a name in configs/ or in configs/variants.yml, or a path."""
-    text = configure(corpus, config, data, vectors, steps, encoder).to_str(interpolate=False)
+    settings = configure(corpus, config, data, vectors, steps, encoder)
+    if words != "auto":
+        settings["paths"].update(lexicon="jieba", word_vectors=words)
+    text = settings.to_str(interpolate=False)
     output.parent.mkdir(parents=True, exist_ok=True)
     # spaCy skips a step whose input files are unchanged; this line makes the code and
     # a file of vectors count among them.
@@ -42,7 +46,7 @@ def configure(
     config, source = load_named_config(name), get_corpus(corpus)
     paths, training = config["paths"], config["training"]
     recipe = source.pretrained if "encoder" in paths else source.compact
-    paths["train"] = (data / "train.spacy").as_posix()
+    paths["train"] = (data / f"{recipe.train}.spacy").as_posix()
     paths["dev"] = (data / f"{recipe.dev}.spacy").as_posix()
     if "encoder" in paths:
         paths["encoder"] = encoder or paths["encoder"]
@@ -52,6 +56,8 @@ def configure(
     training.update(max_steps=steps, eval_frequency=max(steps // recipe.evaluations, 1))
     for setting, value in recipe.training.items():
         set_dot_to_object(training, setting, value)
+    if recipe.min_bigram_count:
+        config["initialize"]["components"]["cner"]["min_bigram_count"] = recipe.min_bigram_count
     use_reader(config)
     return config
 

@@ -19,12 +19,15 @@ DOWNLOADS = Path("downloads")
 SHIPPED_PACKAGE = Path("assets/zh_cner_tbac")
 SHIPPED_FOLDER = (SHIPPED_PACKAGE / "zh_cner_tbac").as_posix()
 BERT = (DOWNLOADS / "bert-base-chinese").as_posix()
+# Text of other kinds, which is only ever scored.
+CHECKS = ("cnerta", "chinese", "uner")
 SPLITS = ("train", "dev", "test")
 
 # dh_msra.txt goes on with the test set after this many sentences.
 MSRA_TRAIN_SENTENCES = 50_658
 # Dev is one block in every 20. Blocks keep an article's sentences, which share names, together.
 DEV_BLOCK_SENTENCES, BLOCKS_PER_DEV_BLOCK = 100, 20
+SENTENCES_PER_KEPT = 4
 
 Splits = dict[str, list[LabelledText]]
 
@@ -36,7 +39,9 @@ read_as_conlleval = partial(read_columns, keep_broken=True)
 class Recipe:
     steps: int
     training: dict[str, Any] = field(default_factory=dict)  # changes to the config's [training]
+    min_bigram_count: int = 0  # 0 leaves the config's
     evaluations: int = 10
+    train: str = "train"
     dev: str = "dev"
 
 
@@ -64,12 +69,26 @@ def _read_msra() -> Splits:
         if index // DEV_BLOCK_SENTENCES % BLOCKS_PER_DEV_BLOCK == BLOCKS_PER_DEV_BLOCK // 2
     ]
     dev_texts = {sentence.text for sentence in dev}
+    train = [sentence for sentence in train if sentence.text not in dev_texts]
     return {
-        "train": [sentence for sentence in train if sentence.text not in dev_texts],
+        "train": train,
+        "small_train": _thin_out(train),
         "dev": dev,
         "small_dev": dev[::5],
         "test": list(read_inline(Source.open(test))),
     }
+
+
+def _thin_out(sentences: list[LabelledText]) -> list[LabelledText]:
+    """The first sentence to hold each name, and a few of the others."""
+    seen: set[tuple[str, str]] = set()
+    kept = []
+    for index, sentence in enumerate(sentences):
+        names = {(sentence.text[start:end], label) for start, end, label in sentence.mentions}
+        if not names <= seen or index % SENTENCES_PER_KEPT == 0:
+            kept.append(sentence)
+            seen |= names
+    return kept
 
 
 def _read_splits(reader: Callable, pattern: Path) -> Splits:
@@ -94,8 +113,9 @@ CORPORA = {
         author="Microsoft Research Asia",
         url="https://github.com/SophonPlus/ChineseNlpCorpus",
         terms=NO_TERMS,
-        compact=Recipe(15_000),
-        pretrained=Recipe(3300, evaluations=6, dev="small_dev"),
+        compact=Recipe(6000, evaluations=3, min_bigram_count=12),
+        lexicon=SHIPPED_FOLDER,
+        pretrained=Recipe(1650, evaluations=3, train="small_train", dev="small_dev"),
     ),
     "resume": Corpus(
         partial(_read_splits, read_as_conlleval, DOWNLOADS / "resume/{}.char.bmes"),

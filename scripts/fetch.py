@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import urllib.request
+from collections.abc import Callable
 from pathlib import Path
 
 import srsly
@@ -20,16 +21,15 @@ HUB_URL = re.compile(r"https://huggingface\.co/(.+)/resolve/(\w+)/(.+)")
 
 
 def main(corpus: str, vectors: str = "auto") -> None:
-    """`corpus` may also be "raw", the benchmark's text."""
-    folders = [DOWNLOADS / corpus]
-    if corpus != "raw":
-        folders = [DOWNLOADS / (get_corpus(corpus).assets or corpus)]
-        folders += [Path(BERT)] if get_char_vectors(corpus, vectors) == BERT else []
-    assets = srsly.read_yaml("project.yml")["assets"]
-    for folder in folders:
-        for asset in assets:
-            if Path(asset["dest"]).parent == folder:
-                fetch(asset["url"], Path(asset["dest"]), asset["sha256"])
+    folders = [DOWNLOADS / (get_corpus(corpus).assets or corpus)]
+    folders += [Path(BERT)] if get_char_vectors(corpus, vectors) == BERT else []
+    fetch_assets(lambda path: path.parent in folders)
+
+
+def fetch_assets(is_wanted: Callable[[Path], bool]) -> None:
+    for asset in srsly.read_yaml("project.yml")["assets"]:
+        if is_wanted(Path(asset["dest"])):
+            fetch(asset["url"], Path(asset["dest"]), asset["sha256"])
 
 
 def fetch(url: str, destination: Path, sha256: str) -> None:

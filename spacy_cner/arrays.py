@@ -9,6 +9,9 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
+# So many searches are quicker in order, when each finds the last one's keys in the cache.
+SORTED_FROM = 4096
+
 
 def starts_of(lengths: Ints) -> Ints:
     """Where each run starts when runs of these lengths lie end to end."""
@@ -29,7 +32,11 @@ def find(keys: Ints, queries: Ints) -> Ints:
     """One more than each query's index in the sorted `keys`, or 0 where it is absent."""
     if not len(keys):
         return np.zeros(len(queries), np.int64)
-    places = keys.searchsorted(queries, side="right")
+    if len(queries) < SORTED_FROM:
+        places = keys.searchsorted(queries, side="right")
+    else:
+        order, places = queries.argsort(), np.empty(len(queries), np.int64)
+        places[order] = keys.searchsorted(queries[order], side="right")
     return places * (keys[places - 1] == queries)
 
 

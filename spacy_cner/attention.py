@@ -23,13 +23,17 @@ def read_attention(component: Cner, text: str) -> dict[str, list[float]]:
     from .nn.wcgan import Branch
 
     def read(branch: Branch) -> list[float]:
-        def predict(rows: Ints, lengths: Ints) -> list[Floats]:
-            return [runner.attend(branch, features[rows], lengths), np.zeros(0)]
+        def attend(windows: Ints, lengths: Ints) -> list[Floats]:
+            return [runner.attend(branch, windows, lengths), np.zeros(0)]
 
         weights = np.zeros(len(text))
         if len(features):
             scoring = Scoring(
-                sentences, predict, window_size=component.window_size, executor=InlineExecutor()
+                sentences,
+                lambda rows, lengths: (features[rows], lengths),
+                attend,
+                window_size=component.window_size,
+                executor=InlineExecutor(),
             )
             weights[sentences.offsets] = scoring.result()[0][:, 0]
         return weights.tolist()

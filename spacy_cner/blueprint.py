@@ -20,6 +20,7 @@ class Layout(NamedTuple):
     queries: tuple[Ints, Ints] | None = None  # features and lengths, a row for each label
     pretrained: dict[str, Any] | None = None  # the Hugging Face encoder's config
     token_width: int = 0  # of a spaCy tok2vec's vectors
+    clusters: tuple[int, ...] | None = None  # the shape of the lexicon's centres
 
 
 @dataclass

@@ -18,8 +18,9 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from . import storage
 from .annotation import LabelledText, Prediction, split_flat
-from .arrays import Floats, Ints
+from .arrays import Floats
 from .blueprint import Layout
+from .decoding.calibration import Calibration
 from .decoding.pairs import decode_pairs, rank
 from .decoding.spans import decode
 from .dictionary import Dictionary
@@ -30,7 +31,7 @@ from .install import require_extra
 from .network import Network
 from .text.batching import batch_by_size
 from .text.features import Featurizer
-from .text.sentences import choose_marks
+from .text.sentences import Sentences, choose_marks
 from .token_vectors import TokenVectors, initialize_tok2vec
 from .training.queries import choose_queries, featurize_queries
 from .training.targets import make_passes
@@ -154,28 +155,33 @@ class Cner(TrainablePipe):
         # torch has threads of its own.
         return make_executor(self.threads if self.network.uses_graph else 1)
 
-    def _start(self, docs: Sequence[Doc], executor: Executor) -> Job:
-        sentences = self.featurizer.split([read_text(doc) for doc in docs])
-        features, run = self.featurizer(sentences), self.network.predictor()
+    def score_characters(self, sentences: Sentences) -> tuple[Floats, Floats]:
+        """The head's scores for each row, and its constant. Not for a model that reads tokens."""
+        with self._executor() as executor:
+            return self._score(sentences, [], executor).result()
+
+    def _score(self, sentences: Sentences, docs: Sequence[Doc], executor: Executor) -> Scoring:
+        features = self.featurizer(sentences)
         tokens = TokenVectors(self.tok2vec, docs, sentences, is_train=False)
-
-        def predict(rows: Ints, lengths: Ints) -> list[Floats]:
-            return run(features.take(rows, 0), lengths, *tokens.inputs(rows))
-
-        scoring = Scoring(
+        return Scoring(
             sentences,
-            predict,
+            lambda rows, lengths: (features.take(rows, 0), lengths, *tokens.inputs(rows)),
+            self.network.predictor(),
             window_size=self.window_size,
             executor=executor,
             lone_windows=self.network.needs_lone_windows,
         )
+
+    def _start(self, docs: Sequence[Doc], executor: Executor) -> Job:
+        sentences = self.featurizer.split([read_text(doc) for doc in docs])
         return partial(
             find_entities,
-            scoring,
+            self._score(sentences, docs, executor),
             [read_taken(doc) for doc in docs],
             decode=decode_pairs if self.nests else decode,
             labels=self.labels,
             dictionary=self._dictionary,
+            calibration=Calibration(*line) if (line := self.cfg.get("calibration")) else None,
         )
 
     def _finish(self, docs: list[Doc], job: Job) -> list[Doc]:
@@ -265,6 +271,7 @@ class Cner(TrainablePipe):
         for label in self._labels_in(golds):
             self.add_label(label)
         self._set_marks(count_marks(golds, self.featurizer, self.cfg["mark_counts"]))
+        self.cfg.pop("calibration", None)  # it was of other weights
         set_dropout_rate(self.model, drop)
         sentences = self.featurizer.split([gold.text for gold in golds])
         features = self.featurizer(sentences)
@@ -344,7 +351,7 @@ class Cner(TrainablePipe):
         return self
 
     def _layout(self) -> Layout:
-        featurizer = self.featurizer
+        featurizer, centres = self.featurizer, self.featurizer.lexicon.centres
         return Layout(
             n_characters=len(featurizer.characters),
             n_bigrams=len(featurizer.bigrams),
@@ -355,6 +362,7 @@ class Cner(TrainablePipe):
             else None,
             pretrained=self.cfg.get("pretrained"),
             token_width=self.cfg.get("token_width", 0),
+            clusters=None if centres is None else centres.shape,
         )
 
 

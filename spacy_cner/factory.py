@@ -42,7 +42,7 @@ DEFAULT_MODEL = {
         "window_size": 128,
         "threshold": 0.0,
         "threads": 0,
-        "batch_characters": 32_000,
+        "batch_characters": 64_000,
         "scorer": {"@scorers": "spacy-cner.character_scorer.v1"},
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},

@@ -10,6 +10,7 @@ import numpy as np
 
 from .annotation import Prediction, Range
 from .arrays import Floats, Ints, ranges
+from .decoding.calibration import Calibration
 from .decoding.spans import Spans
 from .dictionary import Dictionary
 from .text.folding import SPACE
@@ -42,46 +43,42 @@ def make_executor(threads: int) -> Executor:
 class Scoring:
     """Sentences on their way through the network, a window at a time.
 
-    `predict` takes padded rows and their lengths. The windows' cores are joined again, so an
-    entity that crosses a window's edge is found once, like any other.
+    `gather` gives the network's inputs for padded rows and their lengths. The other threads
+    only `run` it: each numpy call there would wait its turn for the GIL. The windows' cores
+    are joined again, so an entity that crosses a window's edge is found once, like any other.
     """
 
     def __init__(
         self,
         sentences: Sentences,
-        predict: Callable[[Ints, Ints], list[Floats]],
+        gather: Callable[[Ints, Ints], Sequence[Ints | Floats]],
+        run: Callable[..., list[Floats]],
         *,
         window_size: int,
         executor: Executor,
         lone_windows: bool = False,
     ) -> None:
-        self.sentences, self._predict = sentences, predict
+        self.sentences = sentences
         self._windows = windows = make_windows(sentences.lengths, window_size)
-        groups = group_by_length(
-            windows.ends - windows.starts,
-            max_size=0 if lone_windows else CALL_SIZE,
-            max_padding=CALL_PADDING,
-        )
-        self._calls = [executor.submit(self._score, group) for group in groups]
-
-    def _score(self, group: Ints) -> tuple[Ints, Floats, Floats]:
-        windows = self._windows
-        starts, ends = windows.starts[group], windows.ends[group]
-        rows = padded_rows(starts, ends)
-        scores, constant = self._predict(rows, ends - starts)
-        core_starts = windows.core_starts[group]
-        core_lengths = windows.core_ends[group] - core_starts
-        places = np.arange(len(group)) * rows.shape[1] + core_starts - starts
-        cores = scores.reshape(rows.size, -1).take(ranges(places, core_lengths), 0)
-        return ranges(core_starts, core_lengths), cores, constant
+        lengths = windows.ends - windows.starts
+        self._calls = []
+        for group in group_by_length(
+            lengths, max_size=0 if lone_windows else CALL_SIZE, max_padding=CALL_PADDING
+        ):
+            inputs = gather(padded_rows(windows.starts[group], windows.ends[group]), lengths[group])
+            self._calls.append((group, executor.submit(run, *inputs)))
 
     def result(self) -> tuple[Floats, Floats]:
         """Each row's scores, and the head's constant. There must be a row."""
-        _, cores, constant = self._calls[0].result()
-        scores = np.empty((len(self.sentences.codes), cores.shape[1]), np.float32)
+        windows, (first, constant) = self._windows, self._calls[0][1].result()
+        scores = np.empty((len(self.sentences.codes), first.shape[2]), np.float32)
         while self._calls:
-            rows, cores, _ = self._calls.pop().result()
-            scores[rows] = cores
+            group, call = self._calls.pop()
+            padded, starts = call.result()[0], windows.core_starts[group]
+            lengths = windows.core_ends[group] - starts
+            places = np.arange(len(group)) * padded.shape[1] + starts - windows.starts[group]
+            cores = padded.reshape(-1, scores.shape[1]).take(ranges(places, lengths), 0)
+            scores[ranges(starts, lengths)] = cores
         return scores, constant
 
 
@@ -92,6 +89,7 @@ def find_entities(
     decode: Callable[..., Iterator[Spans]],
     labels: Sequence[str],
     dictionary: Dictionary | None,
+    calibration: Calibration | None,
 ) -> list[list[Prediction]]:
     """Each text's entities. None covers a range in `taken`."""
     predictions: list[list[Prediction]] = [[] for _ in taken]
@@ -116,5 +114,7 @@ def find_entities(
         taken_rows = np.concatenate([taken_rows, ranges(named.starts, named.ends - named.starts)])
     blank = sentences.codes == SPACE
     for spans in decode(*scoring.result(), sentences.lengths, taken=taken_rows, blank=blank):
+        if calibration:
+            spans = spans._replace(probabilities=calibration(spans.probabilities))
         add(spans.outside(blocked) if dictionary else spans, labels)
     return predictions

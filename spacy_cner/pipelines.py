@@ -1,5 +1,6 @@
 """Loading and exporting whole pipelines."""
 
+import hashlib
 from pathlib import Path
 
 import spacy
@@ -23,13 +24,27 @@ def load_pipeline(name: str) -> Language:
     return spacy.load(name)
 
 
+def find_components(nlp: Language, name: str) -> list[Cner]:
+    components = [component for _, component in nlp.components if isinstance(component, Cner)]
+    if not components:
+        raise ValueError(f"'{name}' has no cner component.")
+    return components
+
+
+def digest_pipeline(nlp: Language) -> str:
+    """Of the files that it was loaded from."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(str(nlp.path)).rglob("*")):
+        if path.is_file() and path.suffix != ".pyc":
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
 def export_pipeline(name: str, output: Path, *, int8: bool = False) -> None:
     """Save a copy whose `cner` components run on ONNX Runtime, and keep their trainable weights."""
     nlp = load_pipeline(name)
-    components = [component for _, component in nlp.components if isinstance(component, Cner)]
-    if not components:
-        raise ValueError(f"'{name}' has no cner component to export.")
-    for component in components:
+    for component in find_components(nlp, name):
         component.export(int8=int8)
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

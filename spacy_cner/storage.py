@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 is the same, with no word clusters and no calibration
 SETTINGS, FEATURES, WEIGHTS, GRAPH = "cfg", "features.npz", "weights.safetensors", "graph.onnx"
 TOK2VEC, DICTIONARY = "tok2vec", "dictionary.json"
 FILE_NAMES = (SETTINGS, FEATURES, WEIGHTS, GRAPH, TOK2VEC, DICTIONARY)

@@ -5,6 +5,9 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from spacy.language import Language
+
+from ..pipelines import digest_pipeline
 from ..saving import refuse_existing, refuse_inputs
 from .annotate import Settings
 from .fields import Record
@@ -28,17 +31,16 @@ def check_output(output: Path, inputs: Sequence[Input]) -> None:
 
 
 def describe_job(
-    inputs: Sequence[Input], options: ReadOptions, settings: Settings, model_folder: Path
+    inputs: Sequence[Input], options: ReadOptions, settings: Settings, nlp: Language
 ) -> Record | None:
     """All that the records depend on, by the names that an error uses. None if an input
     cannot be read again."""
     if not all(each.is_file for each in inputs):
         return None
     stats = [(each, Path(str(each.path)).stat()) for each in inputs]
-    model_files = sorted(p for p in model_folder.rglob("*") if p.is_file() and p.suffix != ".pyc")
     return {
         "input": _digest([(each.name, stat.st_size, stat.st_mtime_ns) for each, stat in stats]),
-        "model": _digest([_digest_file(path) for path in model_files]),
+        "model": digest_pipeline(nlp),
         "--format": _digest([each.format for each in inputs]),
         "--dictionary": _digest(dict(settings.names or {})),
         "--labels": sorted({label.casefold() for label in settings.labels}),
@@ -48,11 +50,6 @@ def describe_job(
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()
-
-
-def _digest_file(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def choose_state(journal: Journal, job: Record | None, *, resume: bool, force: bool) -> State:

@@ -41,8 +41,8 @@ class Input(NamedTuple):
         return self.path.open("rb") if self.path else nullcontext(sys.stdin.buffer)
 
 
-def find_inputs(names: Sequence[str], format: str | None) -> tuple[list[Input], list[Path]]:
-    """The inputs in order, and the files in their folders that are of no known format."""
+def find_inputs(names: Sequence[str], format: str | None) -> list[Input]:
+    """The inputs in order. Files in their folders that are of no known format are reported."""
     if format not in (None, *FORMATS):
         raise ValueError(f"'{format}' is no format. Choose from {', '.join(FORMATS)}.")
     inputs, skipped = [], []
@@ -63,7 +63,12 @@ def find_inputs(names: Sequence[str], format: str | None) -> tuple[list[Input], 
         if len(inputs) == before:
             endings = " ".join(ENDINGS).replace("  ", " ")
             raise ValueError(f"{name} has no file that ends in {endings}. Give --format.")
-    return inputs, skipped
+    if skipped:
+        print(
+            f"Files of no known format left out: {len(skipped):,}, such as {skipped[0]}",
+            file=sys.stderr,
+        )
+    return inputs
 
 
 def _match(name: str) -> list[str]:

@@ -62,7 +62,7 @@ def annotate_files(
     else:
         output = output.resolve() if output.is_symlink() else output
         check_output(output, inputs)
-        job = describe_job(inputs, options, settings, Path(str(annotator.nlp.path)))
+        job = describe_job(inputs, options, settings, annotator.nlp)
         with Journal(output) as journal:
             journal.start(choose_state(journal, job, resume=resume, force=force))
             totals = journal.state.totals

@@ -4,6 +4,7 @@ import typer
 
 from .annotate import AnnotateCommand, annotate
 from .convert import convert
+from .distill import distill
 from .errors import with_short_errors
 from .evaluate import evaluate
 from .export import export
@@ -20,5 +21,5 @@ app.command(cls=AnnotateCommand)(with_short_errors(annotate))
 for command in (report, convert, evaluate, export):
     app.command()(with_short_errors(command))
 OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
-for trainer in (train, fit):
+for trainer in (train, distill, fit):
     app.command(context_settings=OVERRIDES)(with_short_errors(trainer))

@@ -1,7 +1,6 @@
 """`spacy-cner annotate`"""
 
 import re
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -64,12 +63,7 @@ def annotate(
     from ..batch.run import annotate_files
     from ..corpus.labels import parse_labels
 
-    found, skipped = find_inputs(inputs or [STANDARD_INPUT], format and format.lower())
-    if skipped:
-        print(
-            f"Files of no known format left out: {len(skipped):,}, such as {skipped[0]}",
-            file=sys.stderr,
-        )
+    found = find_inputs(inputs or [STANDARD_INPUT], format and format.lower())
     names = read_dictionary(dictionary, encoding) if dictionary else None
     if not annotate_files(
         found,

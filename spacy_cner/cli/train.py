@@ -9,6 +9,10 @@ Output = Annotated[Path, Option("--output", "-o", help="The folder to write.")]
 GpuId = Annotated[int, Option("--gpu-id", "-g", help="A GPU's number, or -1 for the CPU.")]
 Resume = Annotated[bool, Option("--resume", help="Go on from the folder's checkpoint, if any.")]
 Force = Annotated[bool, Option("--force", help="Replace the folder's earlier run.")]
+FromScratch = Annotated[
+    bool, Option("--from-scratch", help="Take only zh_cner_tbac's vectors and lexicon.")
+]
+Steps = Annotated[int, Option(min=0, help="Updates. 0 suits them to the data.")]
 
 
 def train(
@@ -22,10 +26,8 @@ def train(
         str | None,
         Option(help="tbac, mrc, wcgan, tbac_trf or mrc_trf. [default: mrc if spans nest, or tbac]"),
     ] = None,
-    from_scratch: Annotated[
-        bool, Option("--from-scratch", help="Take only zh_cner_tbac's vectors and lexicon.")
-    ] = False,
-    steps: Annotated[int, Option(min=0, help="Updates. 0 suits them to the data.")] = 0,
+    from_scratch: FromScratch = False,
+    steps: Steps = 0,
     format: Annotated[str | None, Option(help="The files' format, as for `convert`.")] = None,
     encoding: Annotated[str | None, Option(help="The files' encoding, if known.")] = None,
     gpu_id: GpuId = -1,

@@ -56,6 +56,12 @@ def decode_pairs(
         yield Spans(i, j + 1, labels, probabilities).where(probabilities >= LEAST_PROBABILITY)
 
 
+def doubt_marks(scores: Floats, frequencies: Floats) -> Floats:
+    """For each row, the chance that its least certain mark is wrong."""
+    marks = scores[:, : scores.shape[1] - 4 * len(frequencies)]
+    return 0.5 - 0.5 * np.tanh(np.abs(marks).min(1) / 2)
+
+
 def rank(prediction: Prediction) -> float:
     """The order in which overlapping spans claim `doc.ents`: a sure outer span comes before
     its inner ones, and a doubtful one after."""

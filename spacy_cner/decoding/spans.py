@@ -55,6 +55,12 @@ def decode(
         yield Spans(spans.starts + part[0], spans.ends + part[0], *spans[2:])
 
 
+def doubt_tags(emissions: Floats, transitions: Floats, lengths: Ints) -> Floats:
+    """For each row, the chance that its likeliest tag is wrong."""
+    emissions = emissions - emissions.max(1, keepdims=True)
+    return 1 - Marginals(emissions, transitions, lengths).of_tags.max(1)
+
+
 def _decode_part(emissions: Floats, transitions: Floats, lengths: Ints) -> Spans:
     rows = np.arange(len(emissions))
     emissions -= emissions[rows, emissions.argmax(1), None]

@@ -39,7 +39,7 @@ def predict(
     return Predictions(
         "doc.ents" if source == ENTS else f'doc.spans["{source}"]',
         [by_source[source].get(index, {}) for index in range(len(texts))],
-        _declared_labels(nlp),
+        declared_labels(nlp),
     )
 
 
@@ -84,7 +84,7 @@ def _choose_source(present: Sequence[str], asked: str | None, want_nested: bool)
     )
 
 
-def _declared_labels(nlp: Language) -> frozenset[str]:
+def declared_labels(nlp: Language) -> frozenset[str]:
     return frozenset(
         label
         for name, labels in nlp.pipe_labels.items()

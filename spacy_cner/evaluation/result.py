@@ -8,9 +8,12 @@ from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple
 
+import numpy as np
 from spacy.scorer import PRFScore
 
 from ..annotation import Mention
+from ..arrays import Bools, Floats
+from ..decoding.calibration import calibration_error
 from ..training.scoring import Comparison, count_by_label
 from .bootstrap import Intervals, bootstrap
 from .errors import KINDS, Error, find_errors
@@ -64,8 +67,23 @@ class Evaluation:
             "nested": self._nested_recall(),
             "errors": {kind: kinds[kind] for kind in KINDS},
             "thresholds": list(self._by_threshold(overall)),
+            "calibration_error": calibration_error(*self.outcomes)
+            if len(self.outcomes[0])
+            else None,
             "hints": self.hints,
         }
+
+    @cached_property
+    def outcomes(self) -> tuple[Floats, Bools]:
+        """The score of each prediction that has one, and whether it is right."""
+        pairs = [
+            (score, mention in each.comparison.right)
+            for each in self.documents
+            for mention in sorted(each.comparison.right | each.comparison.wrong)
+            if (score := each.scores[mention]) is not None
+        ]
+        scores, right = np.array(pairs).reshape(-1, 2).T
+        return scores, right > 0
 
     def _nested_recall(self) -> dict[str, float] | None:
         gold = sum(len(document.inner) for document in self.documents)

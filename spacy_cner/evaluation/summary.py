@@ -15,6 +15,8 @@ def summarize(scores: Mapping[str, Any]) -> str:
             f"({nested['right']:,} of {nested['gold']:,})"
         )
     lines.append("Errors: " + ", ".join(f"{n:,} {kind}" for kind, n in scores["errors"].items()))
+    if (error := scores["calibration_error"]) is not None:
+        lines.append(f"Calibration error of the scores: {error:.3f}")
     if scores["hints"]:
         lines += ["", *scores["hints"]]
     return "\n".join(lines)

@@ -1,7 +1,10 @@
 """Character, bigram and word-lexicon embeddings."""
 
+from functools import reduce
+
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding, linear
 
 from ..blueprint import Layout
 from ..text.features import BIGRAM, CHARACTER, FIRST_WORD_SLOT, N_FEATURES
@@ -12,14 +15,13 @@ from .inputs import Inputs
 # How often training hides a feature, so that the model learns to do without.
 CHARACTER_MASKING = 0.02
 BIGRAM_MASKING = 0.3
+CLUSTER_MASKING = 0.1
 
 
 class CharEmbed(nn.Module):
-    """`[character ; bigram ; words]`, projected to `width`. The words' vector is the sum
-    over the lexicon's slots, each of which has its own vector for a word class. A width
-    of 0 leaves bigrams or words out."""
-
-    slot_offsets: Tensor
+    """`[character ; bigram ; words]`, projected to `width`. A width of 0 leaves bigrams or
+    words out. The words' vector is a sum over the lexicon's slots. Each slot has its own
+    vector for a word class, and its own projection of a cluster's vector."""
 
     def __init__(
         self, layout: Layout, *, width: int, char_width: int, bigram_width: int, lexicon_width: int
@@ -35,21 +37,55 @@ class CharEmbed(nn.Module):
         self.words = (
             Table(N_SLOTS * N_WORD_CLASSES, lexicon_width, std=0.2) if lexicon_width else None
         )
-        offsets = torch.arange(N_SLOTS, dtype=torch.int32) * N_WORD_CLASSES
-        self.register_buffer("slot_offsets", offsets, persistent=False)
+        self.clusters = None
+        if lexicon_width and layout.clusters:
+            n_clusters, centre_width = layout.clusters
+            self.clusters = Table(n_clusters + 1, centre_width, std=0.0, keys="clusters")
+            self.slots = nn.Parameter(torch.randn(N_SLOTS, centre_width, lexicon_width) * 0.05)
         self.dropout = Dropout()
         self.project = nn.Linear(char_width + bigram_width + lexicon_width, width)
 
     def forward(self, inputs: Inputs) -> Tensor:
         """-> (batch, length, width)"""
         features = inputs.features
-        parts = [self.characters(features[..., CHARACTER], masking=CHARACTER_MASKING)]
+        others = []
         if self.bigrams is not None:
-            parts.append(self.bigrams(features[..., BIGRAM], masking=BIGRAM_MASKING))
+            others.append(self.bigrams(features[..., BIGRAM], masking=BIGRAM_MASKING))
         if self.words is not None:
-            slots = features[..., FIRST_WORD_SLOT:N_FEATURES] + self.slot_offsets
-            parts.append(self.words(slots.permute(2, 0, 1)).sum(0))
-        return self.project(self.dropout(torch.cat(parts, -1)))
+            others.append(self._embed_words(features[..., FIRST_WORD_SLOT:N_FEATURES]))
+        if torch.compiler.is_exporting():
+            return self._project_tables(features[..., CHARACTER], others)
+        characters = self.characters(features[..., CHARACTER], masking=CHARACTER_MASKING)
+        return self.project(self.dropout(torch.cat([characters, *others], -1)))
+
+    def _project_tables(self, characters: Tensor, others: list[Tensor]) -> Tensor:
+        """The same, but with the whole table projected, which a graph does once, on loading."""
+        weights, first_other = self.project.weight, self.characters.embedding_dim
+        table = linear(self.characters.weight, weights[:, :first_other], self.project.bias)
+        hidden = embedding(characters, table)
+        return (
+            hidden + linear(torch.cat(others, -1), weights[:, first_other:]) if others else hidden
+        )
+
+    def _embed_words(self, classes: Tensor) -> Tensor:
+        assert self.words is not None
+        classes = classes.permute(2, 0, 1)
+        slots = torch.arange(N_SLOTS, dtype=classes.dtype, device=classes.device)[:, None, None]
+        if self.clusters is None:
+            return self.words(classes % N_WORD_CLASSES + slots * N_WORD_CLASSES).sum(0)
+        clusters = classes.div(N_WORD_CLASSES, rounding_mode="trunc")
+        classes = classes + (slots - clusters) * N_WORD_CLASSES
+        if (
+            torch.compiler.is_exporting()
+        ):  # again with whole tables, and sums that stay in the cache
+            tables = self.clusters.weight @ self.slots
+            lookups = zip(classes, clusters, tables, strict=True)
+            vectors = (
+                embedding(a, self.words.weight) + embedding(b, table) for a, b, table in lookups
+            )
+            return reduce(torch.add, vectors)
+        centres = self.clusters(clusters.permute(1, 2, 0), masking=CLUSTER_MASKING)
+        return self.words(classes).sum(0) + centres.flatten(2) @ self.slots.flatten(0, 1)
 
 
 class Table(nn.Embedding):

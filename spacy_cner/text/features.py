@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Ints, find, room_in, starts_of
 from ..decoding.tags import roles_in
 from .folding import CODE_BITS, Folding
-from .lexicon import N_SLOTS, Lexicon
+from .lexicon import N_SLOTS, N_WORD_CLASSES, Lexicon
 from .sentences import SENTENCE_MARKS, Sentences, split_sentences
 
 # Columns of the feature array. In each, 0 means unknown or none.
@@ -43,7 +43,8 @@ class Featurizer:
         if self.words is not None:
             lengths, keys = self.lexicon.segment(codes, room)
             features[:, WORD] = find(self.words, keys).repeat(lengths)
-            features[:, WORD_CLASS] = self.lexicon.classes[keys.clip(0)].repeat(lengths)
+            classes = self.lexicon.classes[keys.clip(0)] % N_WORD_CLASSES
+            features[:, WORD_CLASS] = classes.repeat(lengths)
             features[:, WORD_ROLE] = roles_in(lengths)
         return features
 
@@ -69,7 +70,7 @@ class Featurizer:
     def serialized(self) -> bytes:
         """Kept, since compressing is slow and training saves again and again."""
         buffer = io.BytesIO()
-        words: dict[str, Any] = {} if self.words is None else {"words": self.words}
+        optional: dict[str, Any] = {"words": self.words, "lexicon_centres": self.lexicon.centres}
         np.savez_compressed(
             buffer,
             folding=self.folding.pairs,
@@ -77,7 +78,7 @@ class Featurizer:
             bigrams=self.bigrams,
             lexicon_edges=self.lexicon.edges,
             lexicon_classes=self.lexicon.classes,
-            **words,
+            **{name: array for name, array in optional.items() if array is not None},
         )
         return buffer.getvalue()
 
@@ -88,7 +89,9 @@ class Featurizer:
             folding=Folding(arrays["folding"]),
             characters=arrays["characters"],
             bigrams=arrays["bigrams"],
-            lexicon=Lexicon(arrays["lexicon_edges"], arrays["lexicon_classes"]),
+            lexicon=Lexicon(
+                arrays["lexicon_edges"], arrays["lexicon_classes"], arrays.get("lexicon_centres")
+            ),
             words=arrays.get("words"),
         )
 

@@ -1,13 +1,13 @@
 """Word-lexicon features: which kinds of word start at, cover and end at each character."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, find, starts_of
+from ..arrays import Floats, Ints, find, starts_of
 from .folding import CODE_BITS, Folding
 
 # Parts of speech as jieba names them; any other counts as one more.
@@ -32,10 +32,13 @@ class Lexicon:
     """A trie as a sorted array, so that all positions of a text walk it together.
 
     Node 0 is the root. Node `i + 1` has `edges[i] == parent << CODE_BITS | code point`.
+    A word's class is the dictionary's, below N_WORD_CLASSES, plus N_WORD_CLASSES times its
+    vector's cluster. Either part is 0 if the word has none.
     """
 
     edges: Ints  # (nodes - 1,)
     classes: Ints  # (nodes,), the class of the word that ends at a node, or 0
+    centres: Floats | None = None  # of the clusters, from number 1
 
     def find_words(self, codes: Ints, room: Ints) -> Iterator[tuple[int, Ints, Ints]]:
         """For each length, shortest first: the rows where words start, and their nodes.
@@ -55,18 +58,19 @@ class Lexicon:
     def match(self, codes: Ints, room: Ints) -> Ints:
         """(rows, N_SLOTS) word classes. In a shared slot the longest word wins, and of
         those the last."""
-        slots = np.zeros((len(codes), N_SLOTS), np.uint8)
+        slots = np.zeros((len(codes), N_SLOTS), np.int32)
         for length, starts, nodes in self.find_words(codes, room):
             rows, columns = _slots_of_word(length)
             slots[starts[:, None] + rows, columns] = self.classes[nodes, None]
         return slots
 
     def segment(self, codes: Ints, room: Ints) -> tuple[Ints, Ints]:
-        """Take the longest word, again and again from the left. Gives the words' lengths, and
-        a key for each: its node or, for a character that is no word, minus its code point."""
+        """Take the dictionary's longest word, again and again from the left. Gives the words'
+        lengths, and a key for each: its node or, for any other character, minus its code point."""
         lengths, keys = np.ones(len(codes), np.int64), -codes.astype(np.int64)
         for length, starts, nodes in self.find_words(codes, room):
-            lengths[starts], keys[starts] = length, nodes
+            listed = self.classes[nodes] % N_WORD_CLASSES > 0
+            lengths[starts[listed]], keys[starts[listed]] = length, nodes[listed]
         steps, chosen, row = lengths.tolist(), [], 0
         while row < len(steps):
             chosen.append(row)
@@ -83,14 +87,20 @@ def _slots_of_word(length: int) -> tuple[Ints, Ints]:
     return np.arange(length), np.array(slots)
 
 
-def build_lexicon(words: Iterable[Word], folding: Folding) -> Lexicon:
-    """Of words that fold to the same text, the most frequent is kept."""
-    ranked = sorted(words, key=lambda word: word.frequency)
-    lengths = np.array([len(word.text) for word in ranked], np.int64)
-    edges, nodes = build_trie(folding("".join(word.text for word in ranked)), lengths)
-    classes = np.zeros(len(edges) + 1, np.uint8)
-    classes[nodes] = _word_classes(ranked)
-    return Lexicon(edges, classes)
+def build_lexicon(
+    words: Iterable[Word],
+    folding: Folding,
+    clusters: Mapping[str, int] | None = None,
+    centres: Floats | None = None,
+) -> Lexicon:
+    """Of words that fold to the same text, the most frequent is kept: in `clusters`, the first."""
+    ranked, clusters = sorted(words, key=lambda word: word.frequency), clusters or {}
+    texts = [*(word.text for word in ranked), *reversed([*clusters])]
+    edges, nodes = build_trie(folding("".join(texts)), np.array([*map(len, texts)], np.int64))
+    classes = np.zeros(len(edges) + 1, np.int32)
+    classes[nodes[: len(ranked)]] = _word_classes(ranked)
+    classes[nodes[len(ranked) :]] += N_WORD_CLASSES * np.array([*clusters.values()], np.int32)[::-1]
+    return Lexicon(edges, classes, centres)
 
 
 def build_trie(codes: Ints, lengths: Ints) -> tuple[Ints, Ints]:

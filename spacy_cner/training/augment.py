@@ -21,13 +21,13 @@ class MentionSwapper:
     def __init__(self, golds: Iterable[LabelledText]) -> None:
         names: dict[str, set[LabelledText]] = defaultdict(set)
         for gold in golds:
-            for name in _take_apart(gold)[1]:
+            for name in take_apart(gold)[1]:
                 names[_kind(name)].add(name)
         self._names = {kind: sorted(each) for kind, each in names.items()}
 
     def __call__(self, gold: LabelledText) -> LabelledText:
-        gaps, names = _take_apart(gold)
-        return _put_together(gaps, [random.choice(self._names[_kind(name)]) for name in names])
+        gaps, names = take_apart(gold)
+        return put_together(gaps, [random.choice(self._names[_kind(name)]) for name in names])
 
 
 def _kind(name: LabelledText) -> str:
@@ -38,12 +38,12 @@ def _kind(name: LabelledText) -> str:
 def roughen(gold: LabelledText) -> LabelledText:
     """Make edited prose look typed: outside the entities, punctuation is dropped or becomes
     spaces, and spaces and symbols appear."""
-    gaps, names = _take_apart(gold)
+    gaps, names = take_apart(gold)
     replacement = random.choice([None, "", " "])
     if replacement is not None:
         table = dict.fromkeys(map(ord, PUNCTUATION), replacement)
         gaps = [gap.translate(table) for gap in gaps]
-    return _put_together([_add_fillers(gap) for gap in gaps], names)
+    return put_together([_add_fillers(gap) for gap in gaps], names)
 
 
 def _add_fillers(gap: str) -> str:
@@ -55,7 +55,7 @@ def _add_fillers(gap: str) -> str:
     return gap
 
 
-def _take_apart(gold: LabelledText) -> tuple[list[str], list[LabelledText]]:
+def take_apart(gold: LabelledText) -> tuple[list[str], list[LabelledText]]:
     """The text around the entities, and each entity with those that overlap it."""
     stretches = gold.entity_stretches()
     bounds = [0, *chain.from_iterable(stretches), len(gold.text)]
@@ -63,7 +63,7 @@ def _take_apart(gold: LabelledText) -> tuple[list[str], list[LabelledText]]:
     return gaps, [gold.slice(start, end) for start, end in stretches]
 
 
-def _put_together(gaps: list[str], names: list[LabelledText]) -> LabelledText:
+def put_together(gaps: list[str], names: list[LabelledText]) -> LabelledText:
     text = gaps[0]
     mentions: list[Mention] = []
     nested: list[Mention] = []

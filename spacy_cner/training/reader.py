@@ -1,7 +1,7 @@
 """A spaCy corpus reader for every format that `convert` reads."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,11 @@ def _examples(read: Callable[[], list[LabelledText]], nlp: Language) -> Iterator
 
 
 def read_texts(
-    path: str | None, format: str | None, encoding: str | None, dev_share: float, is_dev: bool
+    path: str | None,
+    format: str | None = None,
+    encoding: str | None = None,
+    dev_share: float = 0.0,
+    is_dev: bool = False,
 ) -> list[LabelledText]:
     if path is None:
         raise ValueError("A corpus has no path. Give --paths.train and --paths.dev.")
@@ -56,8 +60,13 @@ def read_texts(
     texts = _read_once(file, format, encoding, max(changes, default=0))
     if not dev_share:
         return texts
-    pieces = [piece for gold in texts for piece in cut(gold, LONGEST_PIECE)]
-    return split_texts(pieces, dev_share)[is_dev]
+    return hold_out(texts, dev_share)[is_dev]
+
+
+def hold_out(
+    texts: Sequence[LabelledText], share: float
+) -> tuple[list[LabelledText], list[LabelledText]]:
+    return split_texts([piece for gold in texts for piece in cut(gold, LONGEST_PIECE)], share)
 
 
 def data_files(path: Path) -> list[Path]:

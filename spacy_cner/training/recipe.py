@@ -35,11 +35,9 @@ BATCH_SHARE, SMALLEST_BATCH = 0.01, 500
 EVALUATIONS = 10
 
 
-def choose_preset(texts: Sequence[LabelledText]) -> str:
+def choose_preset(texts: Sequence[LabelledText], slips: float = NESTED_SLIPS) -> str:
     nested = sum(len(gold.nested) for gold in texts)
-    return (
-        "mrc" if nested > NESTED_SLIPS * sum(len(gold.all_mentions) for gold in texts) else "tbac"
-    )
+    return "mrc" if nested > slips * sum(len(gold.all_mentions) for gold in texts) else "tbac"
 
 
 def load_preset(name: str) -> Config:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 from spacy.util import get_package_path, is_package
+from spacy.vocab import Vocab
+from thinc.api import to_numpy
 
 from .. import storage
 from ..files import read_lines
@@ -12,6 +14,7 @@ from ..install import INSTALL_PIPELINE, SHIPPED_PIPELINE
 from ..text.features import Featurizer
 from ..text.folding import Folding, build_folding, to_text
 from ..text.lexicon import MAX_WORD_LENGTH, Lexicon, Word, build_lexicon
+from .clusters import Clusters, cluster_words
 from .vectors import Vectors, read_encoder_table, read_word2vec
 
 ENCODER_FILES = ("vocab.txt", "model.safetensors")
@@ -39,20 +42,41 @@ def load_character_vectors(source: str | None) -> Vectors:
     return read_encoder_table(*(_download(source, name) for name in ENCODER_FILES))
 
 
-def load_lexicon(source: str | None) -> Lexicon:
+def load_lexicon(source: str | None, word_vectors: str | None = None) -> Lexicon:
     """`source` is "jieba", a file in jieba's dictionary format, a `cner` pipeline, or None
-    for no words."""
-    if source is None:
-        return build_lexicon([], build_folding())
+    for no words. The words that have vectors join them."""
     if source == "jieba":
         source = str(distribution("jieba").locate_file("jieba/dict.txt"))
+    if source is None or Path(source).is_file():
+        words = read_dictionary(Path(source)) if source else []
+        clusters = _load_clusters(word_vectors) if word_vectors else ()
+        return build_lexicon(words, build_folding(), *clusters)
+    if not (files := _component_files(source)):
+        raise ValueError(
+            f"No lexicon at '{source}'. Give \"jieba\", a dictionary file, a cner pipeline or null."
+        )
+    if word_vectors:
+        raise ValueError(
+            f"The lexicon of '{source}' is taken as it is. To add word vectors, set "
+            '--paths.lexicon to "jieba", a dictionary file or null.'
+        )
+    return Featurizer.from_bytes(files[storage.FEATURES]).lexicon
+
+
+def _load_clusters(source: str) -> Clusters:
+    """From a word2vec text file, or the vectors of a spaCy pipeline."""
     if Path(source).is_file():
-        return build_lexicon(read_dictionary(Path(source)), build_folding())
-    if files := _component_files(source):
-        return Featurizer.from_bytes(files[storage.FEATURES]).lexicon
-    raise ValueError(
-        f"No lexicon at '{source}'. Give \"jieba\", a dictionary file, a cner pipeline, or null."
-    )
+        read = read_word2vec(Path(source), single_characters=False)
+        return cluster_words({word: row for row, word in enumerate(read.keys)}, read.vectors)
+    saved = sorted((_find_folder(source) or Path(source)).rglob("vocab/key2row"))
+    vocab = Vocab().from_disk(saved[0].parent, exclude=["lookups"]) if saved else Vocab()
+    if not vocab.vectors.key2row:
+        raise ValueError(
+            f"No word vectors at '{source}'. Give a word2vec text file, or the name or folder of "
+            "a spaCy pipeline with vectors: python -m spacy download zh_core_web_md"
+        )
+    rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
+    return cluster_words(rows, to_numpy(vocab.vectors.data))
 
 
 def read_dictionary(path: Path) -> list[Word]:
@@ -94,20 +118,23 @@ def load_component_files(source: str) -> dict[str, bytes]:
 
 def _component_files(source: str) -> dict[str, bytes]:
     """The files of the `cner` component in a pipeline's folder or package, if it is one."""
-    if Path(source).is_dir():
-        folder = Path(source)
-    elif source.isidentifier() and is_package(source):
-        folder = get_package_path(source)
-    elif source == SHIPPED_PIPELINE:
-        raise ValueError(f"{source} is not installed. {INSTALL_PIPELINE}")
-    else:
-        return {}
-    saved = sorted(folder.rglob(storage.FEATURES))
+    folder = _find_folder(source)
+    saved = sorted(folder.rglob(storage.FEATURES)) if folder else []
     if not saved:
         return {}
     files = storage.read_files(saved[0].parent)
     storage.read_settings(files)  # refuses damage, and a newer format
     return files
+
+
+def _find_folder(source: str) -> Path | None:
+    if Path(source).is_dir():
+        return Path(source)
+    if source.isidentifier() and is_package(source):
+        return get_package_path(source)
+    if source == SHIPPED_PIPELINE:
+        raise ValueError(f"{source} is not installed. {INSTALL_PIPELINE}")
+    return None
 
 
 def _download(model: str, file_name: str) -> Path:

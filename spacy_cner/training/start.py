@@ -36,16 +36,19 @@ class Start:
     ) -> None:
         self.encoder = load_encoder(encoder) if blueprint.has("PretrainedEmbed") else None
         self._characters = load_character_vectors(char_vectors)
-        self._words = (
-            read_word2vec(Path(word_vectors), single_characters=False) if word_vectors else None
-        )
+        self._words = None
+        if word_vectors and blueprint.has("WordBranch"):  # it has a vector for each word
+            self._words = read_word2vec(Path(word_vectors), single_characters=False)
         self._files = load_component_files(start_from) if start_from else {}
         self._source = Featurizer.from_bytes(self._files[storage.FEATURES]) if start_from else None
+        has_clusters = self._source and self._source.lexicon.centres is not None
+        if has_clusters and lexicon == "jieba" and not word_vectors:
+            lexicon = start_from  # its weights expect its clusters
         self.featurizer = featurizer = build_featurizer(
             golds,
             folding=load_folding(lexicon),
             known_characters="".join(self._characters.keys),
-            lexicon=load_lexicon(lexicon),
+            lexicon=load_lexicon(lexicon, None if self._words else word_vectors),
             min_bigram_count=min_bigram_count,
         )
         if self.encoder:
@@ -61,6 +64,9 @@ class Start:
     def fill(self, module: nn.Module) -> None:
         featurizer = self.featurizer
         set_vectors(module, "characters", partial(self._characters.fit_characters, featurizer))
+        if (centres := featurizer.lexicon.centres) is not None:
+            ids = np.arange(len(centres)) + 1
+            set_vectors(module, "clusters", lambda width: (ids, centres))
         if self._words:
             set_vectors(module, "words", partial(self._words.fit_words, featurizer))
         if self.encoder:
@@ -71,4 +77,7 @@ class Start:
                 keys: np.append(0, find(getattr(self._source, keys), getattr(featurizer, keys)))
                 for keys in ("characters", "bigrams")
             }
+            theirs = self._source.lexicon.centres
+            if centres is not None and theirs is not None and np.array_equal(centres, theirs):
+                rows["clusters"] = np.arange(len(centres) + 1)
             copy_trained(module, self._files[storage.WEIGHTS], rows)

@@ -37,11 +37,7 @@ def configure(
     for path in paths.values():
         if "$" in path:  # spaCy doubles it each time that a config is saved
             raise ValueError(f"A spaCy config cannot hold the $ in {path}. Move or rename it.")
-    share = 0.0
-    if dev is None:
-        everything = read_texts(paths["train"], format, encoding, 0.0, False)
-        characters = sum(len(gold.text) for gold in everything)
-        share = round(min(DEV_SHARE, MOST_DEV_CHARACTERS / max(characters, 1)), 6)
+    share = 0.0 if dev else choose_dev_share(read_texts(paths["train"], format, encoding))
     training, held_out = (
         read_texts(path, format, encoding, share, split == "dev") for split, path in paths.items()
     )
@@ -55,6 +51,11 @@ def configure(
     sizes = f"{count_of(len(training), 'document')}, with {len(held_out):,} as dev"
     _tell(f"Training {preset} on {sizes}.")
     return override(config, overrides)
+
+
+def choose_dev_share(texts: Sequence[LabelledText]) -> float:
+    characters = sum(len(gold.text) for gold in texts)
+    return round(min(DEV_SHARE, MOST_DEV_CHARACTERS / max(characters, 1)), 6)
 
 
 def _check_data(

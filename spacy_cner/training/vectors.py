@@ -28,19 +28,23 @@ class Vectors:
         return self._fit(find(featurizer.words, featurizer.word_keys(self.keys)), changed, width)
 
     def _fit(self, all_ids: Ints, changed: Bools, width: int) -> tuple[Ints, Floats]:
-        """The model's ids that have a vector, and those vectors: centred, reduced by PCA if
-        wider than `width`, and scaled to a standard deviation of 1."""
+        """The model's ids that have a vector, and those vectors."""
         # Of the keys that fold together, prefer the one that folding leaves alone.
         order = changed.argsort(kind="stable")
         ids, firsts = np.unique(all_ids[order], return_index=True)
         ids, vectors = ids[ids > 0], self.vectors[order[firsts[ids > 0]]].astype(np.float32)
         if len(ids) < 2:
             return ids, vectors[:, :width]
-        vectors -= vectors.mean(0)
-        if vectors.shape[1] > width:
-            axes = np.linalg.svd(vectors, full_matrices=False).Vh
-            vectors = vectors @ axes[:width].T
-        return ids, vectors / (vectors.std() or 1)
+        return ids, reduce_vectors(vectors, width)
+
+
+def reduce_vectors(vectors: Floats, width: int) -> Floats:
+    """Centred, reduced by PCA if wider than `width`, and scaled to a standard deviation of 1."""
+    vectors = vectors - vectors.mean(0)
+    if vectors.shape[1] > width:
+        axes = np.linalg.svd(vectors, full_matrices=False).Vh
+        vectors = vectors @ axes[:width].T
+    return vectors / (vectors.std() or 1)
 
 
 def read_word2vec(path: Path, *, single_characters: bool) -> Vectors:

@@ -34,7 +34,7 @@ def read(tmp_path, monkeypatch):
 
     def run(name, content, **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        items = list(read_items(find_inputs([name], None)[0], ReadOptions(**options)))
+        items = list(read_items(find_inputs([name], None), ReadOptions(**options)))
         records, rejects = (
             [json.loads(item.content) for item in items if item.kind == kind]
             for kind in ("document", "reject")

@@ -1,0 +1,158 @@
+"""Write the unlabelled text that the shipped pipeline's teacher chooses from, a line a sentence."""
+
+import csv
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import srsly
+import typer
+from corpora import BERT, CHECKS, CORPORA, DOWNLOADS, NO_TERMS
+from fetch import fetch_assets
+
+from spacy_cner.cli.errors import with_short_errors
+from spacy_cner.corpus.inline import read_inline
+from spacy_cner.corpus.read import read_corpus
+from spacy_cner.corpus.source import Source
+from spacy_cner.distillation.passages import SENTENCE
+from spacy_cner.files import read_lines
+from spacy_cner.saving import save
+from spacy_cner.text.folding import build_folding, to_text
+
+# A sentence is dropped if a run of this many characters, tried at every fourth, is in
+# held-out text. Punctuation and script do not count.
+RUN_LENGTH, RUN_STEP = 12, 4
+
+
+class Text(NamedTuple):
+    files: str  # a pattern in downloads/
+    read: Callable[[Path], Iterable[str]]
+    title: str
+    author: str
+    url: str
+    terms: str = NO_TERMS
+
+
+def _read_questions(path: Path) -> Iterator[str]:
+    content: Any = srsly.read_json(path)
+    return (each["context"] for article in content["data"] for each in article["paragraphs"])
+
+
+def _read_wikipedia(path: Path) -> Iterator[str]:
+    articles: Any = srsly.read_jsonl(path)
+    return (article["text"] for article in articles)
+
+
+def _read_posts(path: Path) -> Iterator[str]:
+    return (
+        row["text_a"]
+        for row in csv.DictReader(read_lines(path), dialect="excel-tab", quoting=csv.QUOTE_NONE)
+    )
+
+
+def _read_peoples_daily(path: Path) -> Iterator[str]:
+    (file,) = zipfile.Path(path).iterdir()
+    return (each.text for each in read_inline(Source(path, file.read_bytes())))
+
+
+def _read_without_labels(path: Path) -> Iterator[str]:
+    return (each.text for each in read_corpus(path).texts)
+
+
+UER = "https://github.com/dbiir/UER-py"
+TEXTS = [
+    Text(
+        "raw/news_[1-7].txt",
+        read_lines,
+        "News of 2023, from CRUD-RAG",
+        "IAAR-Shanghai",
+        "https://github.com/IAAR-Shanghai/CRUD_RAG",
+    ),
+    Text("raw/CLUECorpusSmall*", read_lines, "A sample of CLUECorpusSmall", "CLUE", UER),
+    Text("raw/smp2020*", _read_posts, "Weibo posts, from SMP2020-EWECT", "SMP 2020", UER),
+    Text(
+        "raw/DRCD*",
+        _read_questions,
+        "Wikipedia, from DRCD",
+        "Wikipedia's authors; Delta Research Center",
+        "https://github.com/DRCKnowledgeTeam/DRCD",
+        "CC BY-SA",
+    ),
+    Text(
+        "raw/cmrc*",
+        _read_questions,
+        "Wikipedia, from CMRC 2018",
+        "Wikipedia's authors; Cui et al.",
+        "https://github.com/ymcui/cmrc2018",
+        "CC BY-SA",
+    ),
+    Text(
+        "raw/wiki*",
+        _read_wikipedia,
+        "Wikipedia articles",
+        "Wikipedia's authors",
+        "https://zh.wikipedia.org",
+        "CC BY-SA",
+    ),
+    Text(
+        "pd1998/*",
+        _read_peoples_daily,
+        "People's Daily of January 1998, text only",
+        "Peking University",
+        "https://github.com/jacken3/BigDataHomeWork",
+    ),
+    Text(
+        "cluener/train.json",
+        _read_without_labels,
+        "CLUENER 2020's train split, text only",
+        CORPORA["cluener"].author,
+        CORPORA["cluener"].url,
+    ),
+]
+
+
+def main(output: Path) -> None:
+    fetch_assets(lambda path: path.parent != Path(BERT) and path.parent.name != "cmeee")
+    is_held_out = make_filter(_read_held_out())
+    kept = []
+    for text in TEXTS:
+        sentences = [
+            sentence
+            for path in sorted(DOWNLOADS.glob(text.files))
+            for document in text.read(path)
+            for line in document.splitlines()
+            for sentence in SENTENCE.findall(line)
+        ]
+        clean = [sentence for sentence in sentences if not is_held_out(sentence)]
+        dropped = len(sentences) - len(clean)
+        print(f"{text.title}: {sum(map(len, clean)):,} characters; {dropped:,} sentences dropped")
+        kept += clean
+    save(output, "\n".join(kept).encode())
+
+
+def _read_held_out() -> Iterator[str]:
+    """Every dev and test split that a figure in the docs comes from."""
+    for name in ("msra", "resume", "weibo", "cluener"):
+        splits = CORPORA[name].read()
+        yield from (each.text for split in ("dev", "test") for each in splits[split])
+    for path in (path for name in CHECKS for path in (DOWNLOADS / name).iterdir()):
+        yield from _read_without_labels(path)
+
+
+def make_filter(held_out: Iterable[str]) -> Callable[[str], bool]:
+    folding = build_folding()
+
+    def find_runs(text: str, step: int) -> Iterator[str]:
+        bare = re.sub(r"\W+", "", to_text(folding(text)))
+        starts = range(0, max(len(bare) - RUN_LENGTH, 0) + 1, step)
+        return (bare[start : start + RUN_LENGTH] for start in starts)
+
+    sentences = (sentence for text in held_out for sentence in SENTENCE.findall(text))
+    runs = {run for sentence in sentences for run in find_runs(sentence, 1)}
+    return lambda sentence: not runs.isdisjoint(find_runs(sentence, RUN_STEP))
+
+
+if __name__ == "__main__":
+    typer.run(with_short_errors(main))

@@ -1,0 +1,94 @@
+"""`spacy-cner distill`. An option that it lacks is a config override."""
+
+from itertools import takewhile
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .train import Force, FromScratch, GpuId, Output, Resume, Steps
+
+STUDENTS = ("tbac", "mrc")
+
+
+def distill(
+    teacher: Annotated[str, Argument(help="Any spaCy pipeline that finds entities.")],
+    texts: Annotated[list[str], Argument(help="Unlabelled text: anything that `annotate` reads.")],
+    output: Output,
+    gold: Annotated[
+        list[Path] | None, Option(help="Labelled data to learn too: anything that `convert` reads.")
+    ] = None,
+    dev: Annotated[
+        Path | None, Option(help="Scores both models. Without it, part of the data is held out.")
+    ] = None,
+    characters: Annotated[
+        int, Option(min=0, help="How much of the text to label. 0 is all of it.")
+    ] = 0,
+    scout: Annotated[
+        str | None, Option(help="A compact pipeline. --characters go to the text that it doubts.")
+    ] = None,
+    cache: Annotated[
+        Path | None, Option(help="The folder for the teacher's labels. [default: OUTPUT.cache]")
+    ] = None,
+    preset: Annotated[
+        str | None, Option(help="tbac or mrc. [default: mrc if spans nest, or tbac]")
+    ] = None,
+    from_scratch: FromScratch = False,
+    steps: Steps = 0,
+    format: Annotated[str | None, Option(help="The text's format, as for `annotate`.")] = None,
+    encoding: Annotated[str | None, Option(help="The text's encoding, if known.")] = None,
+    text_column: Annotated[str | None, Option(help="As for `annotate`.")] = None,
+    gpu_id: GpuId = -1,
+    resume: Resume = False,
+    force: Force = False,
+) -> None:
+    """Teach a compact, fast pipeline with a larger one's labels. Takes config overrides too."""
+    from ..batch.inputs import find_inputs
+    from ..batch.readers import ReadOptions
+    from ..files import check_encoding
+    from ..tokenizer import MAX_LENGTH
+    from ..training.runs import check_output, override, parse_overrides, use_device
+
+    # typer gives unknown options to the list of texts.
+    names = list(takewhile(lambda word: not word.startswith("--"), texts))
+    overrides = parse_overrides(texts[len(names) :])
+    if preset not in (None, *STUDENTS):
+        raise ValueError(f"A student is {' or '.join(STUDENTS)}, not '{preset}'.")
+    if scout and not characters:
+        raise ValueError("A scout chooses what to label, so give --characters too.")
+    check_encoding(encoding)
+    inputs = find_inputs(names, format and format.lower())
+    use_device(gpu_id)
+    from ..distillation import lessons, passages, student
+    from ..pipelines import find_components, load_pipeline
+    from ..training.reader import read_texts
+    from ..training.recipe import load_preset
+    from ..training.train import WORK, train
+
+    override(load_preset(preset or "mrc"), overrides)  # a mistake must not wait for the labelling
+    check_output(output, output / WORK, resume=resume, force=force)
+    cache = cache or output.resolve().with_name(f"{output.resolve().name}.cache")
+    teaching = load_pipeline(teacher)
+    if teaching.path and output.resolve() == Path(teaching.path).resolve():
+        raise ValueError(f"{output} is the teacher. Choose another output.")
+    prepared = lessons.prepare_lessons(
+        teaching,
+        passages.read_documents(
+            inputs, ReadOptions(False, encoding, text_column, None, MAX_LENGTH)
+        ),
+        gold=[each for path in gold or () for each in read_texts(str(path))],
+        dev=read_texts(str(dev)) if dev else (),
+        cache=cache,
+        characters=characters,
+        scout=find_components(load_pipeline(scout), scout)[0] if scout else None,
+    )
+    config = student.configure_student(
+        prepared, cache, preset=preset, from_scratch=from_scratch, steps=steps, overrides=overrides
+    )
+    train(config, output, gpu_id=gpu_id, resume=resume, force=force)
+    student.calibrate(output, prepared.dev)
+    models = {"Teacher": teaching, "Student": load_pipeline(str(output))}
+    print(student.compare(models, prepared.dev))
+    if not (gold or dev):
+        print("The dev labels are the teacher's own, so F1 is agreement with it. Give --dev.")
+    print(f'Load the student with spacy.load("{output.as_posix()}")')

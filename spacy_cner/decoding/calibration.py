@@ -1,0 +1,48 @@
+"""Making scores the chance of being right: a straight line through their log-odds (Platt, 1999)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+
+SUREST = 1 - 1e-6
+# The pull towards no change, in entities, which decides where the dev data has few.
+CAUTION = 10.0
+NEWTON_STEPS = 50
+LEAST_SLOPE = 0.1  # so that scores keep their order
+
+
+class Calibration(NamedTuple):
+    slope: float = 1.0
+    shift: float = 0.0
+
+    def __call__(self, scores: Floats) -> Floats:
+        return _sigmoid(self.slope * _log_odds(scores) + self.shift)
+
+
+def fit_calibration(scores: Floats, right: Bools) -> Calibration:
+    """The likeliest line, given which of the entities with these scores are right."""
+    inputs = np.stack([_log_odds(scores), np.ones(len(scores))], axis=1)
+    line = unchanged = np.array(Calibration())
+    for _ in range(NEWTON_STEPS):
+        chances = _sigmoid(inputs @ line)
+        gradient = inputs.T @ (chances - right) + CAUTION * (line - unchanged)
+        curvature = inputs.T * (chances * (1 - chances)) @ inputs + CAUTION * np.eye(2)
+        line = line - np.linalg.solve(curvature, gradient).clip(-0.25, 0.25)
+    return Calibration(max(float(line[0]), LEAST_SLOPE), float(line[1]))
+
+
+def calibration_error(scores: Floats, right: Bools, n_bins: int = 10) -> float:
+    """Over bins of equal width: the mean gap between a bin's score and its precision."""
+    bins = (scores * n_bins).astype(int).clip(max=n_bins - 1)
+    return float(np.abs(np.bincount(bins, scores - right)).sum() / max(len(scores), 1))
+
+
+def _log_odds(scores: Floats) -> Floats:
+    scores = scores.astype(np.float64).clip(1 - SUREST, SUREST)
+    return np.log(scores / (1 - scores))
+
+
+def _sigmoid(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)

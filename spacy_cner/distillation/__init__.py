@@ -1,0 +1,1 @@
+"""Teaching a compact pipeline with the labels of a larger one."""
