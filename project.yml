@@ -91,6 +91,14 @@ commands:
       - >-
         python scripts/release.py distill training/msra/tbac/exported corpus/unlabelled.txt
         --gpu ${vars.gpu}
+    deps:
+      - training/msra/tbac/model-best
+      - training/release/teacher
+      - corpus/unlabelled.txt
+      - scripts/release.py
+      - scripts/conventions.py
+    outputs:
+      - training/release/student
 
   - name: package-release
     help: Score the distilled pipeline, and build its package under packages/

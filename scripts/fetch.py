@@ -11,7 +11,7 @@ from pathlib import Path
 
 import srsly
 import typer
-from corpora import BERT, DOWNLOADS, get_char_vectors, get_corpus
+from corpora import BERT, CHECKS, DOWNLOADS, get_char_vectors, get_corpus
 
 from spacy_cner.cli.errors import with_short_errors
 
@@ -21,9 +21,12 @@ HUB_URL = re.compile(r"https://huggingface\.co/(.+)/resolve/(\w+)/(.+)")
 
 
 def main(corpus: str, vectors: str = "auto") -> None:
+    """`corpus` may also be "benchmark", for its text and the corpora that it scores on."""
+    if corpus == "benchmark":
+        return fetch_assets(lambda path: path.parent.name in CHECKS or path.name == "news_8.txt")
     folders = [DOWNLOADS / (get_corpus(corpus).assets or corpus)]
     folders += [Path(BERT)] if get_char_vectors(corpus, vectors) == BERT else []
-    fetch_assets(lambda path: path.parent in folders)
+    return fetch_assets(lambda path: path.parent in folders)
 
 
 def fetch_assets(is_wanted: Callable[[Path], bool]) -> None:

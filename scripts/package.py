@@ -124,7 +124,8 @@ def _describe_lessons(characters: dict[str, int]) -> str:
         f"Of its {total:,} training characters, {gold} are MSRA's, with its labels. {taught} are "
         "from the other texts above, model-labelled by a teacher: bert-base-chinese with the MRC "
         f"head, trained on MSRA. {made_up} are copies of those with a made-up name put in. "
-        f"No sentence that it is scored on was among the teacher's.\n\n{card}\n"
+        f"No dev or test sentence of six or more characters is in the text that the teacher "
+        f"labelled.\n\n{card}\n"
     )
 
 

@@ -1,5 +1,4 @@
-"""The steps that make the shipped pipeline out of the quick one. Each resumes, or is skipped
-if its result is there."""
+"""The steps that make the shipped pipeline out of the quick one. Each resumes."""
 
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from table_rows import MSRA_BERT
 
 from spacy_cner.cli.errors import with_short_errors
 from spacy_cner.distillation.lessons import Lessons, prepare_lessons
-from spacy_cner.distillation.student import calibrate, configure_student
+from spacy_cner.distillation.student import configure_student
 from spacy_cner.files import read_lines
 from spacy_cner.pipelines import export_pipeline, find_components, load_pipeline
 from spacy_cner.training.reader import read_texts
@@ -28,8 +27,6 @@ SETTINGS = {
     "training.patience": 0,
     "training.eval_frequency": STEPS // 4,
     "initialize.components.cner.min_bigram_count": 24,  # which keeps the package under 30 MB
-    "paths.train": (CACHE / "train.spacy").as_posix(),
-    "paths.dev": (CACHE / "dev.spacy").as_posix(),
 }
 
 app = typer.Typer()
@@ -64,8 +61,9 @@ def distill(scout: str, text: Path, gpu: int = -1) -> None:
     lessons = Lessons(gold, [*drop_some_punctuation(taught + made_up)], dev)
     sources = {f"paths.{name}": scout for name in ("start_from", "lexicon", "char_vectors")}
     config = configure_student(lessons, CACHE, steps=STEPS, overrides=SETTINGS | sources)
+    for split in ("train", "dev"):  # the shipped config names no machine's folders
+        config["paths"][split] = (CACHE / Path(config["paths"][split]).name).as_posix()
     train(config, STUDENT, gpu_id=gpu, resume=True, force=True)
-    calibrate(STUDENT, dev)
 
 
 if __name__ == "__main__":

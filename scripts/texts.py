@@ -1,7 +1,6 @@
 """Write the unlabelled text that the shipped pipeline's teacher chooses from, a line a sentence."""
 
 import csv
-import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -16,14 +15,10 @@ from spacy_cner.cli.errors import with_short_errors
 from spacy_cner.corpus.inline import read_inline
 from spacy_cner.corpus.read import read_corpus
 from spacy_cner.corpus.source import Source
+from spacy_cner.distillation.overlap import drop_overlap
 from spacy_cner.distillation.passages import SENTENCE
 from spacy_cner.files import read_lines
 from spacy_cner.saving import save
-from spacy_cner.text.folding import build_folding, to_text
-
-# A sentence is dropped if a run of this many characters, tried at every fourth, is in
-# held-out text. Punctuation and script do not count.
-RUN_LENGTH, RUN_STEP = 12, 4
 
 
 class Text(NamedTuple):
@@ -115,7 +110,7 @@ TEXTS = [
 
 def main(output: Path) -> None:
     fetch_assets(lambda path: path.parent != Path(BERT) and path.parent.name != "cmeee")
-    is_held_out = make_filter(_read_held_out())
+    held_out = [*_read_held_out()]
     kept = []
     for text in TEXTS:
         sentences = [
@@ -125,7 +120,7 @@ def main(output: Path) -> None:
             for line in document.splitlines()
             for sentence in SENTENCE.findall(line)
         ]
-        clean = [sentence for sentence in sentences if not is_held_out(sentence)]
+        clean = drop_overlap(sentences, held_out)
         dropped = len(sentences) - len(clean)
         print(f"{text.title}: {sum(map(len, clean)):,} characters; {dropped:,} sentences dropped")
         kept += clean
@@ -139,19 +134,6 @@ def _read_held_out() -> Iterator[str]:
         yield from (each.text for split in ("dev", "test") for each in splits[split])
     for path in (path for name in CHECKS for path in (DOWNLOADS / name).iterdir()):
         yield from _read_without_labels(path)
-
-
-def make_filter(held_out: Iterable[str]) -> Callable[[str], bool]:
-    folding = build_folding()
-
-    def find_runs(text: str, step: int) -> Iterator[str]:
-        bare = re.sub(r"\W+", "", to_text(folding(text)))
-        starts = range(0, max(len(bare) - RUN_LENGTH, 0) + 1, step)
-        return (bare[start : start + RUN_LENGTH] for start in starts)
-
-    sentences = (sentence for text in held_out for sentence in SENTENCE.findall(text))
-    runs = {run for sentence in sentences for run in find_runs(sentence, 1)}
-    return lambda sentence: not runs.isdisjoint(find_runs(sentence, RUN_STEP))
 
 
 if __name__ == "__main__":

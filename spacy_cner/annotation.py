@@ -59,6 +59,10 @@ class LabelledText(NamedTuple):
         )
 
 
+def find_labels(texts: Iterable[LabelledText]) -> set[str]:
+    return {mention.label for text in texts for mention in text.all_mentions}
+
+
 Ranked = TypeVar("Ranked", Mention, Prediction)
 
 

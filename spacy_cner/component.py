@@ -21,8 +21,8 @@ from .annotation import LabelledText, Prediction, split_flat
 from .arrays import Floats
 from .blueprint import Layout
 from .decoding.calibration import Calibration
-from .decoding.pairs import decode_pairs, rank
-from .decoding.spans import decode
+from .decoding.pairs import decode_pairs, doubt_marks, rank
+from .decoding.spans import decode, doubt_tags
 from .dictionary import Dictionary
 from .documents.read import count_characters, read_gold, read_taken, read_text
 from .documents.write import write_predictions
@@ -155,10 +155,11 @@ class Cner(TrainablePipe):
         # torch has threads of its own.
         return make_executor(self.threads if self.network.uses_graph else 1)
 
-    def score_characters(self, sentences: Sentences) -> tuple[Floats, Floats]:
-        """The head's scores for each row, and its constant. Not for a model that reads tokens."""
+    def doubt(self, sentences: Sentences) -> Floats:
+        """The chance that the model is wrong about each row. Not for a model that reads tokens."""
         with self._executor() as executor:
-            return self._score(sentences, [], executor).result()
+            scores = self._score(sentences, [], executor).result()
+        return doubt_marks(*scores) if self.nests else doubt_tags(*scores, sentences.lengths)
 
     def _score(self, sentences: Sentences, docs: Sequence[Doc], executor: Executor) -> Scoring:
         features = self.featurizer(sentences)

@@ -46,7 +46,7 @@ def tiny_bert(tmp_path_factory):
     characters = sorted({character for gold in sample("train") for character in gold.text})
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters]
     BertTokenizer(vocab={token: n for n, token in enumerate(tokens)}).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
     torch.manual_seed(0)
     BertModel(BertConfig(vocab_size=len(tokens), num_hidden_layers=2, **sizes)).save_pretrained(
         folder

@@ -17,6 +17,7 @@ from spacy_cner.cli import app
 from spacy_cner.decoding.calibration import calibration_error, fit_calibration
 from spacy_cner.distillation.labelling import label_passages
 from spacy_cner.distillation.lessons import prepare_lessons
+from spacy_cner.distillation.overlap import drop_overlap
 from spacy_cner.distillation.passages import split_passages
 from spacy_cner.distillation.selection import choose_passages
 from spacy_cner.documents.write import make_example
@@ -73,6 +74,8 @@ def test_nested_spans_give_an_mrc_student(tmp_path):
     student = spacy.load(tmp_path / "out")
     doc = student(NESTED.text)
     assert {span.text for span in doc.spans["sc"]} == set(dict(patterns))
+    (taught,) = label_passages(spacy.load(tmp_path / "teacher"), [NESTED.text], tmp_path)
+    assert taught.mentions == [(4, 12, "ORG")]
     assert choose_passages(["他毕业于复旦大学附属中学。", " "], 1, student.get_pipe("cner"))
 
 
@@ -85,7 +88,7 @@ def test_labels_are_cached_for_each_teacher_and_survive_a_kill(nlp, tmp_path, ca
     records = path.read_bytes()
     path.write_bytes(records[:-20])
     assert label_passages(nlp, TEXTS, tmp_path) == whole
-    assert f"Labelling {len(TEXTS[-1])} characters" in capsys.readouterr().err
+    assert f"Labelling {len(TEXTS[-1])} of" in capsys.readouterr().err
     assert path.read_bytes() == records
 
     other = save_ruler(tmp_path / "other", "entity_ruler", [("的", "X")])
@@ -105,6 +108,31 @@ def test_the_teacher_labels_neither_the_gold_nor_the_dev_data(nlp, tmp_path):
     taught = "".join(each.text for each in lessons.taught)
     assert TEXTS[50] in taught
     assert not any(text in taught for text in TEXTS[:40])
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        "新华社电，王强，住在合肥市。",
+        "王強 住在合肥市",
+        "下雨了！王强,住在合肥市的东边",
+        "第二句话很长所以只要有一段相同就算",
+    ],
+)
+def test_a_held_out_sentence_is_known_in_any_company(copy):
+    held_out = ["王强，住在合肥市。好。这里的第二句话很长，所以只要有一段相同就算是重复了。"]
+    others = ["王强，住在", "", "合肥市。好。"]
+    assert drop_overlap([copy, *others, copy], held_out) == others
+    assert drop_overlap([copy], []) == [copy]
+
+
+def test_a_damaged_line_costs_only_itself(tmp_path):
+    (tmp_path / "a.txt").write_bytes(
+        "\n".join(TEXTS * 20).encode() + b"\n\xff\n" + SENTENCE.encode()
+    )
+    result = run(SHIPPED, tmp_path / "a.txt", "-o", tmp_path / "out", "--steps", 1)
+    assert f"line {20 * len(TEXTS) + 1}" in result.output
+    assert SENTENCE in next(tmp_path.glob("out.cache/*.jsonl")).read_text(encoding="utf-8")
 
 
 @given(st.text("北京。，！”） \n\r\u2028a", max_size=200))
@@ -139,6 +167,8 @@ def test_calibration_recovers_a_known_distortion():
     assert calibration == pytest.approx((0.5, -1), abs=0.05)
     assert calibration_error(calibration(scores), right) < 0.015
     assert calibration_error(scores, right) > 0.15
+    blind = generator.random(len(scores)) < 0.8
+    assert calibration_error(fit_calibration(scores, blind)(scores), blind) < 0.05
     assert fit_calibration(np.zeros(0), np.zeros(0, bool)) == (1, 0)
 
 
@@ -179,4 +209,4 @@ def test_mistakes_get_a_message_before_any_labelling(tmp_path, text, arguments, 
 def test_gold_labels_that_the_teacher_lacks_are_refused(nlp, tmp_path):
     gold = [LabelledText(f"吃了{n}片药", [Mention(2, 3, "DOSE")]) for n in range(10)]
     with pytest.raises(ValueError, match="DOSE"):
-        prepare_lessons(nlp, TEXTS, gold=gold, dev=gold, cache=tmp_path)
+        prepare_lessons(nlp, TEXTS, gold=(), dev=gold, cache=tmp_path)

@@ -84,18 +84,14 @@ def test_int8_is_near_and_does_not_depend_on_the_batch(load):
 
 
 def test_evening_out_for_int8_changes_no_result(load):
-    import torch
-
     from spacy_cner.nn.quantization import EvenColumns, EvenRows, even_out
 
     nlp = load("tbac_trf")
     expected, component = list(nlp.pipe(TEXTS)), nlp.get_pipe("cner")
     module = component.network.runner.module.eval()
     even_out(module, len(component.featurizer.characters), component.featurizer.n_columns)
-    assert any(isinstance(layer, EvenColumns) for layer in module.modules())
+    assert {EvenColumns, EvenRows} <= set(map(type, module.modules()))
     assert_alike(nlp.pipe(TEXTS), expected, 1e-4)
-    layer, rows = torch.nn.Linear(8, 4), torch.randn(3, 8) * torch.tensor([[0], [1], [99]])
-    torch.testing.assert_close(EvenRows(layer)(rows), layer(rows), atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.parametrize("name", ["mrc", "mrc_trf"])

@@ -59,36 +59,42 @@ def distill(
     check_encoding(encoding)
     inputs = find_inputs(names, format and format.lower())
     use_device(gpu_id)
-    from ..distillation import lessons, passages, student
+    from ..distillation.comparison import tabulate_models
+    from ..distillation.lessons import prepare_lessons
+    from ..distillation.passages import read_documents
+    from ..distillation.student import configure_student
     from ..pipelines import find_components, load_pipeline
     from ..training.reader import read_texts
     from ..training.recipe import load_preset
-    from ..training.train import WORK, train
+    from ..training.train import WORK, to_config_path, train
 
-    override(load_preset(preset or "mrc"), overrides)  # a mistake must not wait for the labelling
+    # No mistake should wait for the labelling.
+    override(load_preset(preset or "mrc"), overrides)
     check_output(output, output / WORK, resume=resume, force=force)
-    cache = cache or output.resolve().with_name(f"{output.resolve().name}.cache")
+    cache = Path(to_config_path(cache or Path(f"{output.resolve()}.cache")))
     teaching = load_pipeline(teacher)
-    if teaching.path and output.resolve() == Path(teaching.path).resolve():
-        raise ValueError(f"{output} is the teacher. Choose another output.")
-    prepared = lessons.prepare_lessons(
+    for path in (output.resolve(), cache):
+        if path.is_relative_to(Path(str(teaching.path)).resolve()):
+            raise ValueError(f"Writing {path} would change the teacher. Choose another folder.")
+    options = ReadOptions(
+        lines=True, encoding=encoding, text_column=text_column, max_length=MAX_LENGTH
+    )
+    lessons = prepare_lessons(
         teaching,
-        passages.read_documents(
-            inputs, ReadOptions(False, encoding, text_column, None, MAX_LENGTH)
-        ),
+        read_documents(inputs, options),
         gold=[each for path in gold or () for each in read_texts(str(path))],
         dev=read_texts(str(dev)) if dev else (),
         cache=cache,
         characters=characters,
         scout=find_components(load_pipeline(scout), scout)[0] if scout else None,
     )
-    config = student.configure_student(
-        prepared, cache, preset=preset, from_scratch=from_scratch, steps=steps, overrides=overrides
+    config = configure_student(
+        lessons, cache, preset=preset, from_scratch=from_scratch, steps=steps, overrides=overrides
     )
     train(config, output, gpu_id=gpu_id, resume=resume, force=force)
-    student.calibrate(output, prepared.dev)
-    models = {"Teacher": teaching, "Student": load_pipeline(str(output))}
-    print(student.compare(models, prepared.dev))
+    print(
+        tabulate_models({"Teacher": teaching, "Student": load_pipeline(str(output))}, lessons.dev)
+    )
     if not (gold or dev):
         print("The dev labels are the teacher's own, so F1 is agreement with it. Give --dev.")
     print(f'Load the student with spacy.load("{output.as_posix()}")')

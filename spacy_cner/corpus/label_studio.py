@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..annotation import LabelledText
+from ..wording import count_of
 from .records import TEXT_KEYS, Record
-from .result import count_of
 from .source import Source, quoted
 from .span_records import make_draft
 from .validation import Counting, Draft, validate

@@ -5,8 +5,9 @@ from unicodedata import normalize
 
 from ..batch.outputs import REJECTS, check_finished, is_unfinished
 from ..tokenizer import MAX_LENGTH
+from ..wording import count_of
 from .formats import FORMATS, read_source
-from .result import Corpus, Problem, count_of
+from .result import Corpus, Problem
 from .source import Source
 
 # The files that are read from a folder: those of the first kind that it has.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..annotation import LabelledText
+from ..wording import count_of
 
 NOTES_SHOWN = 100
 
@@ -49,7 +50,3 @@ class Corpus:
             lines += [f"{count_of(len(self.problems), 'span')} not kept:"]
             lines += [f"  {problem}" for problem in self.problems]
         return "\n".join(lines)
-
-
-def count_of(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

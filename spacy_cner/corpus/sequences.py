@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..annotation import LabelledText
+from ..wording import count_of
 from .layout import Row, split_cells, unquote
 from .records import SPANS_KEYS, Record
-from .result import count_of
 from .sentences import Sentence, label_sentences
 from .source import Source, quoted
 from .tags import parse_tag

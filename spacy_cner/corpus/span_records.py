@@ -9,8 +9,8 @@ import numpy
 
 from ..annotation import LabelledText
 from ..arrays import runs
+from ..wording import count_of
 from .records import SPANS_KEYS, Record, lower_keys
-from .result import count_of
 from .source import Source, quoted
 from .spans import list_spans, read_span
 from .validation import Counting, Draft, depends_on_units, validate

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ..annotation import LabelledText, Mention, label_text
-from .result import count_of
+from ..wording import count_of
 from .source import Source, quoted
 
 # With no quotes to go by, this many spans, and this share of all, must call for the other ends.

@@ -9,7 +9,7 @@ from ..arrays import Bools, Floats
 SUREST = 1 - 1e-6
 # The pull towards no change, in entities, which decides where the dev data has few.
 CAUTION = 10.0
-NEWTON_STEPS = 50
+NEWTON_STEPS, LONGEST_STEP = 50, 0.25
 LEAST_SLOPE = 0.1  # so that scores keep their order
 
 
@@ -29,8 +29,11 @@ def fit_calibration(scores: Floats, right: Bools) -> Calibration:
         chances = _sigmoid(inputs @ line)
         gradient = inputs.T @ (chances - right) + CAUTION * (line - unchanged)
         curvature = inputs.T * (chances * (1 - chances)) @ inputs + CAUTION * np.eye(2)
-        line = line - np.linalg.solve(curvature, gradient).clip(-0.25, 0.25)
-    return Calibration(max(float(line[0]), LEAST_SLOPE), float(line[1]))
+        step = np.linalg.solve(curvature, gradient)
+        if line[0] - step[0] < LEAST_SLOPE:
+            step = np.array([line[0] - LEAST_SLOPE, gradient[1] / curvature[1, 1]])
+        line = line - step.clip(-LONGEST_STEP, LONGEST_STEP)
+    return Calibration(*line.tolist())
 
 
 def calibration_error(scores: Floats, right: Bools, n_bins: int = 10) -> float:

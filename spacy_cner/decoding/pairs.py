@@ -31,7 +31,7 @@ def decode_pairs(
 ) -> Iterator[Spans]:
     """scores: (rows, N_MARKS * labels + 2 * pair width). No span covers a row listed in
     `taken`, or starts or ends on a `blank` one."""
-    n_rows, n_marks = len(scores), scores.shape[1] - 4 * len(frequencies)
+    n_rows, n_marks = len(scores), _count_marks(scores, frequencies)
     marks = scores[:, :n_marks].reshape(n_rows, N_MARKS, -1).transpose(1, 2, 0)
     likely = np.greater(marks, np.log(LEAST_PROBABILITY / (1 - LEAST_PROBABILITY)), order="C")
     likely[:, :, taken] = False
@@ -58,7 +58,7 @@ def decode_pairs(
 
 def doubt_marks(scores: Floats, frequencies: Floats) -> Floats:
     """For each row, the chance that its least certain mark is wrong."""
-    marks = scores[:, : scores.shape[1] - 4 * len(frequencies)]
+    marks = scores[:, : _count_marks(scores, frequencies)]
     return 0.5 - 0.5 * np.tanh(np.abs(marks).min(1) / 2)
 
 
@@ -66,6 +66,11 @@ def rank(prediction: Prediction) -> float:
     """The order in which overlapping spans claim `doc.ents`: a sure outer span comes before
     its inner ones, and a doubtful one after."""
     return (LEAST_PROBABILITY - prediction.score) * (prediction.end - prediction.start)
+
+
+def _count_marks(scores: Floats, frequencies: Floats) -> int:
+    """The other columns are `q` and `k`, each with a complex number for each frequency."""
+    return scores.shape[1] - 4 * len(frequencies)
 
 
 def _weakest_marks(marks: Floats, labels: Ints, i: Ints, j: Ints) -> Floats:

@@ -12,11 +12,9 @@ from spacy.tokens import Doc
 from tqdm import tqdm
 
 from ..annotation import LabelledText, Mention, split_flat
+from ..batch.annotate import BATCH_DOCUMENTS
 from ..documents.read import SPANS_KEY, to_mentions
 from ..pipelines import digest_pipeline
-
-# For components other than ours. spaCy's 1,000 could be minutes of work, all lost to a kill.
-BATCH_PASSAGES = 64
 
 
 def label_passages(teacher: Language, passages: Sequence[str], cache: Path) -> list[LabelledText]:
@@ -27,10 +25,13 @@ def label_passages(teacher: Language, passages: Sequence[str], cache: Path) -> l
         with FileLock(path.with_suffix(".lock"), timeout=0), path.open("a+b") as file:
             known = {each.text: each for each in _read_records(file)}
             missing = [passage for passage in passages if passage not in known]
-            done, total = (sum(map(len, each)) for each in (missing, passages))
-            print(f"Labelling {done:,} characters; {total - done:,} are cached.", file=sys.stderr)
-            with tqdm(total=done, unit=" characters", unit_scale=True, disable=None) as bar:
-                docs = teacher.pipe(missing, batch_size=BATCH_PASSAGES)
+            n_missing, total = (sum(map(len, each)) for each in (missing, passages))
+            print(
+                f"Labelling {n_missing:,} of {total:,} characters; the rest are cached.",
+                file=sys.stderr,
+            )
+            with tqdm(total=n_missing, unit=" characters", unit_scale=True, disable=None) as bar:
+                docs = teacher.pipe(missing, batch_size=BATCH_DOCUMENTS)
                 for passage, doc in zip(missing, docs, strict=True):
                     record = _to_record(passage, doc)
                     file.write(record)
@@ -60,10 +61,11 @@ def _read_records(file: IO[bytes]) -> Iterator[LabelledText]:
 
 
 def _to_record(passage: str, doc: Doc) -> bytes:
-    """The flat entities come first, which is how a reader tells them from the rest."""
+    """In the order in which spans claim the flat subset: `doc.ents`, and then the longest."""
     if doc.text != passage:
         raise ValueError(f"The teacher changed the text {passage!r:.30}, so its offsets are wrong.")
-    mentions = dict.fromkeys(to_mentions([*doc.ents, *doc.spans.get(SPANS_KEY, ())]))
+    others = sorted(doc.spans.get(SPANS_KEY, ()), key=lambda span: -len(span.text))
+    mentions = dict.fromkeys(to_mentions([*doc.ents, *others]))
     ents = [each._asdict() | {"text": passage[each.start : each.end]} for each in mentions]
     return json.dumps({"text": passage, "ents": ents}, ensure_ascii=False).encode() + b"\n"
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from spacy.language import Language
 
-from ..annotation import LabelledText
+from ..annotation import LabelledText, find_labels
 from ..component import Cner
 from ..evaluation.predictions import declared_labels
 from ..training.reader import hold_out
 from ..training.train import choose_dev_share
 from .labelling import label_passages
+from .overlap import drop_overlap
 from .passages import split_passages
 from .selection import choose_passages
 
@@ -34,14 +35,15 @@ def prepare_lessons(
     scout: Cner | None = None,
 ) -> Lessons:
     """Without `dev`, part of the gold is held out or, without that, of the teacher's labels."""
-    # The teacher must neither contradict the gold nor give away the dev data.
-    known = set(split_passages(each.text for each in (*gold, *dev)))
-    passages = [passage for passage in split_passages(documents) if passage not in known]
-    if not passages:
-        raise ValueError("There is no text to label, beside the gold and the dev data. Give more.")
+    _check_labels(teacher, gold, dev)
+    known = set(split_passages(each.text for each in gold))
     if gold and not dev:
         gold, dev = hold_out(gold, choose_dev_share(gold))
-    _check_labels(teacher, gold)
+    # The teacher must neither contradict the gold nor give away the dev data.
+    passages = [passage for passage in split_passages(documents) if passage not in known]
+    passages = drop_overlap(passages, (each.text for each in dev))
+    if not passages:
+        raise ValueError("There is no text to label, beside the gold and the dev data. Give more.")
     taught = label_passages(teacher, choose_passages(passages, characters, scout), cache)
     if not any(each.mentions for each in taught):
         raise ValueError("The teacher found no entity in the text. Give more, or another teacher.")
@@ -50,15 +52,20 @@ def prepare_lessons(
     return Lessons(gold, taught, dev)
 
 
-def _check_labels(teacher: Language, gold: Sequence[LabelledText]) -> None:
+def _check_labels(
+    teacher: Language, gold: Sequence[LabelledText], dev: Sequence[LabelledText]
+) -> None:
     """A label that only one side marks is taught as no entity by the other."""
-    ours, theirs = {m.label for each in gold for m in each.all_mentions}, declared_labels(teacher)
-    if ours and theirs and ours != theirs:
-        names = [", ".join(sorted(each)) for each in (ours, theirs)]
-        message = f"The gold has the labels {names[0]}, and the teacher {names[1]}."
-        if not ours <= theirs:
-            raise ValueError(
-                f"{message} Rename or drop the gold's others with `convert`, or train the teacher "
-                "on them."
-            )
-        print(f"Warning: {message} The gold must hold none of the others.", file=sys.stderr)
+    teacher_labels = declared_labels(teacher)
+    if teacher_labels and (unknown := find_labels([*gold, *dev]) - teacher_labels):
+        raise ValueError(
+            f"The gold or the dev data has {', '.join(sorted(unknown))}, and the teacher only "
+            f"{', '.join(sorted(teacher_labels))}. Rename or drop those labels with `convert`, "
+            "or train the teacher on them."
+        )
+    if gold and (unmarked := teacher_labels - find_labels(gold)):
+        print(
+            f"Warning: the gold never marks the teacher's {', '.join(sorted(unmarked))}, and so "
+            "teaches that those are no entities.",
+            file=sys.stderr,
+        )

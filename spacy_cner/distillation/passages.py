@@ -12,7 +12,7 @@ from ..batch.readers import ReadOptions
 from ..text.batching import batch_by_size
 
 SENTENCE = re.compile(r".+?(?:。+[”’」』）)]*|$)")
-CLAUSE = re.compile(r".{1,1000}?(?:[，；！？]+[”’」』）)]*|$)|.{1000}")
+CLAUSE = re.compile(r".{1,1000}?(?:[，；！？,;!?]+(?!\d{3})[”’」』）)]*|$)|.{1000}")
 # A passage ends with the clause that reaches this length, so that a long sentence's easy
 # parts need no teacher.
 PASSAGE_LENGTH = 40

@@ -7,8 +7,6 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..component import Cner
-from ..decoding.pairs import doubt_marks
-from ..decoding.spans import doubt_tags
 from ..text.batching import batch_by_size
 from ..text.features import bigram_keys
 
@@ -52,8 +50,7 @@ def _find_doubts(passages: Sequence[str], scout: Cner) -> tuple[Ints, Ints, Floa
     sentences = scout.featurizer.split(passages)
     if not len(sentences.codes):
         return np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0)
-    scores = scout.score_characters(sentences)
-    doubts = doubt_marks(*scores) if scout.nests else doubt_tags(*scores, sentences.lengths)
+    doubts = scout.doubt(sentences)
     rows = (doubts >= LEAST_DOUBT).nonzero()[0]
     owners = sentences.to_characters(rows, rows + 1)[0]
     return owners, bigram_keys(sentences)[rows], doubts[rows]

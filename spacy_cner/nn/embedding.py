@@ -75,17 +75,21 @@ class CharEmbed(nn.Module):
             return self.words(classes % N_WORD_CLASSES + slots * N_WORD_CLASSES).sum(0)
         clusters = classes.div(N_WORD_CLASSES, rounding_mode="trunc")
         classes = classes + (slots - clusters) * N_WORD_CLASSES
-        if (
-            torch.compiler.is_exporting()
-        ):  # again with whole tables, and sums that stay in the cache
-            tables = self.clusters.weight @ self.slots
-            lookups = zip(classes, clusters, tables, strict=True)
-            vectors = (
-                embedding(a, self.words.weight) + embedding(b, table) for a, b, table in lookups
+        if torch.compiler.is_exporting():
+            return _add_lookups(
+                self.words.weight, classes, self.clusters.weight @ self.slots, clusters
             )
-            return reduce(torch.add, vectors)
         centres = self.clusters(clusters.permute(1, 2, 0), masking=CLUSTER_MASKING)
         return self.words(classes).sum(0) + centres.flatten(2) @ self.slots.flatten(0, 1)
+
+
+def _add_lookups(words: Tensor, classes: Tensor, tables: Tensor, clusters: Tensor) -> Tensor:
+    """For a graph: each slot's table comes projected, and the running sum stays in the cache."""
+    vectors = (
+        embedding(classes[slot], words) + embedding(clusters[slot], tables[slot])
+        for slot in range(N_SLOTS)
+    )
+    return reduce(torch.add, vectors)
 
 
 class Table(nn.Embedding):

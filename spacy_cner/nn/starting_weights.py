@@ -8,7 +8,7 @@ from torch import nn
 
 from ..arrays import Floats, Ints
 from ..training.encoders import Encoder
-from .embedding import Table
+from .embedding import CharEmbed, Table
 
 
 def set_vectors(module: nn.Module, keys: str, fit: Callable[[int], tuple[Ints, Floats]]) -> None:
@@ -28,6 +28,13 @@ def set_encoder(module: nn.Module, encoder: Encoder, characters: Ints) -> None:
             embed.model.load_state_dict(encoder.model.state_dict())
             embed.token_ids.copy_(torch.from_numpy(encoder.token_ids(characters)))
             embed.edge_ids.copy_(torch.from_numpy(encoder.edge_ids))
+
+
+def mute_clusters(module: nn.Module) -> None:
+    """Until they have learned something, they would be noise to weights that never saw them."""
+    for embed in module.modules():
+        if isinstance(embed, CharEmbed) and embed.clusters is not None:
+            embed.slots.data.zero_()
 
 
 def copy_trained(module: nn.Module, weights: bytes, rows: Mapping[str, Ints]) -> None:

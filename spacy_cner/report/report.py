@@ -7,10 +7,10 @@ from tqdm import tqdm
 
 from ..batch.outputs import read_annotated
 from ..component import Cner
-from ..corpus.result import count_of
 from ..pipelines import load_pipeline
 from ..saving import check_outputs, replacing
 from ..text.folding import Folding
+from ..wording import count_of
 from .collection import Collection
 from .collection_page import render_collection
 from .table import write_csv, write_xlsx
@@ -29,7 +29,7 @@ def write_report(
                 f"{output}: end it in .html for the page, or .csv or .xlsx for a table."
             )
     check_outputs(outputs, inputs, force=force)
-    with Collection(load_folding(model)) as collection:
+    with Collection(folding_of(model)) as collection:
         for path in inputs:
             _add_file(collection, path)
         if not collection.ids:
@@ -49,7 +49,7 @@ def write_report(
         )
 
 
-def load_folding(model: str) -> Folding:
+def folding_of(model: str) -> Folding:
     """From a saved pipeline, since making the table anew needs OpenCC."""
     for _, component in load_pipeline(model).components:
         if isinstance(component, Cner):

@@ -28,7 +28,7 @@ def cluster_words(rows: Mapping[str, int], vectors: Floats) -> Clusters:
     numbers, centres = _k_means(_to_unit_length(points), N_CLUSTERS)
     of_rows = (numbers + 1).tolist()
     of_words = {word: of_rows[row] for word, row in rows.items() if _is_word(word)}
-    return Clusters(of_words, (centres / centres.std()).astype(np.float16))
+    return Clusters(of_words, (centres / (centres.std() or 1)).astype(np.float16))
 
 
 def _is_word(text: str) -> bool:

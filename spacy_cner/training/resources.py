@@ -48,7 +48,7 @@ def load_lexicon(source: str | None, word_vectors: str | None = None) -> Lexicon
     if source == "jieba":
         source = str(distribution("jieba").locate_file("jieba/dict.txt"))
     if source is None or Path(source).is_file():
-        words = read_dictionary(Path(source)) if source else []
+        words = read_word_list(Path(source)) if source else []
         clusters = _load_clusters(word_vectors) if word_vectors else ()
         return build_lexicon(words, build_folding(), *clusters)
     if not (files := _component_files(source)):
@@ -79,7 +79,7 @@ def _load_clusters(source: str) -> Clusters:
     return cluster_words(rows, to_numpy(vocab.vectors.data))
 
 
-def read_dictionary(path: Path) -> list[Word]:
+def read_word_list(path: Path) -> list[Word]:
     """Lines of `word [frequency] [part of speech]`, parted by spaces, tabs or commas."""
     words = []
     for number, line in enumerate(read_lines(path), start=1):

@@ -11,7 +11,7 @@ from .. import storage
 from ..annotation import LabelledText
 from ..arrays import find
 from ..blueprint import Blueprint
-from ..nn.starting_weights import copy_trained, set_encoder, set_vectors
+from ..nn.starting_weights import copy_trained, mute_clusters, set_encoder, set_vectors
 from ..text.features import Featurizer
 from .encoders import load_encoder
 from .resources import load_character_vectors, load_component_files, load_folding, load_lexicon
@@ -81,3 +81,5 @@ class Start:
             if centres is not None and theirs is not None and np.array_equal(centres, theirs):
                 rows["clusters"] = np.arange(len(centres) + 1)
             copy_trained(module, self._files[storage.WEIGHTS], rows)
+            if "clusters" not in rows:
+                mute_clusters(module)

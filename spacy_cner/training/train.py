@@ -8,11 +8,12 @@ from typing import Any
 
 from thinc.api import Config
 
-from ..annotation import LabelledText
-from ..corpus.result import count_of
+from ..annotation import LabelledText, find_labels
 from ..decoding.pairs import MAX_SPAN_LENGTH
-from ..pipelines import export_pipeline
+from ..pipelines import find_components, load_pipeline
+from ..wording import count_of
 from . import loop
+from .calibrate import calibrate
 from .reader import read_texts, use_reader
 from .recipe import choose_preset, make_config
 from .runs import override
@@ -33,10 +34,7 @@ def configure(
     overrides: Mapping[str, Any] | None = None,
 ) -> Config:
     """The config reads the user's own files, so the pipeline holds no copy of their data."""
-    paths = {"train": str(train.resolve()), "dev": str((dev or train).resolve())}
-    for path in paths.values():
-        if "$" in path:  # spaCy doubles it each time that a config is saved
-            raise ValueError(f"A spaCy config cannot hold the $ in {path}. Move or rename it.")
+    paths = {"train": to_config_path(train), "dev": to_config_path(dev or train)}
     share = 0.0 if dev else choose_dev_share(read_texts(paths["train"], format, encoding))
     training, held_out = (
         read_texts(path, format, encoding, share, split == "dev") for split, path in paths.items()
@@ -53,6 +51,13 @@ def configure(
     return override(config, overrides)
 
 
+def to_config_path(path: Path) -> str:
+    resolved = str(path.resolve())
+    if "$" in resolved:  # spaCy doubles it each time that a config is saved
+        raise ValueError(f"A spaCy config cannot hold the $ in {resolved}. Move or rename it.")
+    return resolved
+
+
 def choose_dev_share(texts: Sequence[LabelledText]) -> float:
     characters = sum(len(gold.text) for gold in texts)
     return round(min(DEV_SHARE, MOST_DEV_CHARACTERS / max(characters, 1)), 6)
@@ -61,7 +66,7 @@ def choose_dev_share(texts: Sequence[LabelledText]) -> float:
 def _check_data(
     training: Sequence[LabelledText], dev: Sequence[LabelledText], *, nests: bool
 ) -> None:
-    labels = [{m.label for gold in texts for m in gold.all_mentions} for texts in (training, dev)]
+    labels = find_labels(training), find_labels(dev)
     for found, name in zip(labels, ("training", "dev"), strict=True):
         if not found:
             raise ValueError(f"The {name} data has no entities. Label more, or give another --dev.")
@@ -96,7 +101,12 @@ def train(
     work = output / WORK
     best = loop.fit(config, work, gpu_id=gpu_id, resume=resume, force=force, tidy=False).best
     _tell("Exporting")
-    export_pipeline(str(work / "model-best"), output)
+    name = str(work / "model-best")
+    nlp = load_pipeline(name)
+    for component in find_components(nlp, name):
+        component.export()
+        calibrate(nlp, component)
+    nlp.to_disk(output)
     (work / loop.HISTORY).replace(output / loop.HISTORY)
     shutil.rmtree(work)
     return best["score"]

@@ -6,7 +6,7 @@ from safetensors.numpy import load, save_file
 
 from spacy_cner.annotation import LabelledText, Mention
 from spacy_cner.documents.write import make_example
-from spacy_cner.training.resources import load_character_vectors, load_lexicon, read_dictionary
+from spacy_cner.training.resources import load_character_vectors, load_lexicon, read_word_list
 
 
 def initial_vectors(source, characters, width):
@@ -62,7 +62,7 @@ def test_dictionary_lines(tmp_path):
     path.write_text(
         "北京 30 ns\r\n\r\n云岚\r\n青禾\tnt\r\n远帆,7,NT\r\nBlue Heron\r\n", encoding="utf-8-sig"
     )
-    assert read_dictionary(path) == [
+    assert read_word_list(path) == [
         ("北京", 30, "ns"),
         ("云岚", 1, ""),
         ("青禾", 1, "nt"),
