@@ -23,11 +23,12 @@ from spacy_cner.files import read_lines
 
 PIPE, BERT = "nlp.pipe", "mrc_trf in int8"
 COMMAND = "spacy-cner annotate --lines, with start-up"
-# These tools read only every so many texts.
+# These tools read only every so many texts, and in one round.
 STRIDES = {
     "nlp.pipe, threads=1": 4,
     "nlp.pipe, n_process=2": 4,
     "nlp(text) in a loop": 4,
+    COMMAND: 1,
     "zh_core_web_sm": 4,
     BERT: 128,
 }
@@ -92,8 +93,8 @@ def _compare_speeds(
     ):
         # Round by round, so that a slow spell of the machine falls on every tool.
         found: dict[str, list[float]] = {tool: [] for tool in chosen}
-        for _ in range(rounds):
-            for tool in chosen:
+        for done in range(rounds):
+            for tool in (tool for tool in chosen if not (done and tool in STRIDES)):
                 found[tool].append(run_tool("speed", texts[:: STRIDES.get(tool, 1)], tool))
         columns.append({tool: statistics.median(each) for tool, each in found.items()})
         header.append(f"{name}: {len(texts):,} texts, {sum(map(len, texts)):,} characters")

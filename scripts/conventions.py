@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from spacy_cner.annotation import LabelledText, Mention
 from spacy_cner.training.augment import put_together, take_apart
 
-ANONYMOUS = re.compile("某*")
+ANONYMOUS = re.compile("[某X]*")
+# In brackets it would be a gloss, which is not marked.
+LATIN_NAME = re.compile(r"(?<![(（A-Za-z ])[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 PUNCTUATION = re.compile(r"[^\w·]+")
 TRANSCRIPT_SHARE = 0.12
 N_COMPANIES, N_FOREIGNERS, N_ANONYMOUS = 1800, 500, 400
@@ -34,6 +36,14 @@ def extend_anonymous(gold: LabelledText) -> LabelledText:
             mention = mention._replace(end=match.end())
         mentions.append(mention)
     return LabelledText(gold.text, mentions)
+
+
+def misses_latin_name(gold: LabelledText) -> bool:
+    """MSRA has next to none, so a teacher trained on it leaves most unmarked."""
+    return any(
+        not any(start <= name.start() and name.end() <= end for start, end, _ in gold.mentions)
+        for name in LATIN_NAME.finditer(gold.text)
+    )
 
 
 def drop_some_punctuation(texts: Sequence[LabelledText]) -> Iterator[LabelledText]:

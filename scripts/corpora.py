@@ -124,7 +124,7 @@ CORPORA = {
         url="https://github.com/jiesutd/LatticeLSTM",
         terms=NO_TERMS,
         compact=Recipe(1300, {"batcher.size": 1100}, evaluations=5),
-        pretrained=Recipe(500, evaluations=4),
+        pretrained=Recipe(320, evaluations=1),
     ),
     "weibo": Corpus(
         partial(_read_splits, read_as_conlleval, DOWNLOADS / "weibo/weiboNER_2nd_conll.{}"),
@@ -133,7 +133,7 @@ CORPORA = {
         url="https://github.com/hltcoe/golden-horse",
         terms="CC BY-SA 3.0",
         compact=Recipe(1200, {"batcher.size": 900, "dropout": 0.3}, evaluations=5),
-        pretrained=Recipe(450, evaluations=4),
+        pretrained=Recipe(280, evaluations=1),
     ),
     "cluener": Corpus(
         read_cluener,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import srsly
 import typer
-from conventions import drop_some_punctuation, extend_anonymous, make_up_names
+from conventions import drop_some_punctuation, extend_anonymous, make_up_names, misses_latin_name
 from run_tables import train as train_run
 from table_rows import MSRA_BERT
 
@@ -21,7 +21,7 @@ FOLDER = Path("training/release")
 TEACHER, CACHE, STUDENT = (FOLDER / name for name in ("teacher", "cache", "student"))
 SHARES = FOLDER / "characters.json"
 TAUGHT_CHARACTERS = 2_000_000
-STEPS = 11_000
+STEPS = 10_000
 SETTINGS = {
     "training.dropout": 0.15,
     "training.patience": 0,
@@ -55,6 +55,7 @@ def distill(scout: str, text: Path, gpu: int = -1) -> None:
         scout=find_components(load_pipeline(scout), scout)[0],
     )
     gold, taught = ([*map(extend_anonymous, texts)] for texts in (gold, taught))
+    taught = [each for each in taught if not misses_latin_name(each)]
     made_up = [*make_up_names(taught)]
     parts = {"gold": gold, "taught": taught, "made_up": made_up}
     srsly.write_json(SHARES, {k: sum(len(each.text) for each in v) for k, v in parts.items()})

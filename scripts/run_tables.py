@@ -26,6 +26,7 @@ from spacy_cner.corpus.docbin import write_docbin
 from spacy_cner.corpus.read import read_corpus
 from spacy_cner.evaluation.evaluate import evaluate
 from spacy_cner.training import loop
+from spacy_cner.training.checkpoints import remove_checkpoints
 from spacy_cner.training.recipe import set_steps
 from spacy_cner.training.runs import use_device
 
@@ -70,11 +71,12 @@ def train(run: Run, gpu: int, encoder: str) -> Path:
             if start := STARTS.get(run.start):
                 source = start if isinstance(start, str) else _weights_of(start, gpu, encoder)
                 config["paths"]["start_from"] = Path(source).as_posix()
-            loop.fit(config, folder, gpu_id=gpu, resume=True, force=True)
+            loop.fit(config, folder, gpu_id=gpu, resume=True, force=True, tidy=False)
         if not metrics_path(run).exists():
             METRICS.mkdir(exist_ok=True)
             srsly.write_json(metrics_path(run), _score(run, folder, gpu))
             print(f"Wrote {metrics_path(run)}")
+        remove_checkpoints(folder)  # only now, or a kill while scoring would cost the whole run
     return folder
 
 

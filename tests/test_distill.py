@@ -88,7 +88,7 @@ def test_labels_are_cached_for_each_teacher_and_survive_a_kill(nlp, tmp_path, ca
     records = path.read_bytes()
     path.write_bytes(records[:-20])
     assert label_passages(nlp, TEXTS, tmp_path) == whole
-    assert f"Labelling {len(TEXTS[-1])} of" in capsys.readouterr().err
+    assert f"Labelling {len(TEXTS[-1])} characters" in capsys.readouterr().err
     assert path.read_bytes() == records
 
     other = save_ruler(tmp_path / "other", "entity_ruler", [("的", "X")])

@@ -10,6 +10,7 @@ import spacy
 import srsly
 from helpers import ROOT, python
 
+from spacy_cner.annotation import LabelledText, Mention
 from spacy_cner.blueprint import Layout
 
 CONTENT = b"corpus"
@@ -87,6 +88,30 @@ def test_every_variant_builds_and_differs_from_its_config(name, monkeypatch, tin
         return {key: value.shape for key, value in network.runner.module.state_dict().items()}
 
     assert shapes(name) != shapes(srsly.read_yaml(VARIANTS)[name]["config"])
+
+
+def test_the_release_s_conventions_keep_labels_on_their_text(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    import conventions
+
+    def names(gold):
+        return [(gold.text[start:end], label) for start, end, label in gold.mentions]
+
+    spans = [Mention(0, 1, "PER"), Mention(4, 6, "PER"), Mention(8, 10, "ORG")]
+    gold = conventions.extend_anonymous(
+        LabelledText("李某某、王强在，华为某部（Blue Heron）", spans)
+    )
+    assert names(gold) == [("李某某", "PER"), ("王强", "PER"), ("华为", "ORG")]
+    assert not conventions.misses_latin_name(gold)
+    assert conventions.misses_latin_name(LabelledText("他在Blue Heron", []))
+
+    bare = {each.text: each for each in conventions.drop_some_punctuation([gold] * 50)}
+    assert len(bare) == 2
+    assert all(names(each) == names(gold) for each in bare.values())
+    for copy in conventions.make_up_names([gold]):
+        assert [label for _, label in names(copy)] == ["PER", "PER", "ORG"]
+        assert len(set(names(copy)) - set(names(gold))) <= 1
+        assert "某部（Blue Heron）" in copy.text
 
 
 def test_the_docs_tables_are_those_of_the_metrics(monkeypatch):

@@ -27,7 +27,7 @@ def label_passages(teacher: Language, passages: Sequence[str], cache: Path) -> l
             missing = [passage for passage in passages if passage not in known]
             n_missing, total = (sum(map(len, each)) for each in (missing, passages))
             print(
-                f"Labelling {n_missing:,} of {total:,} characters; the rest are cached.",
+                f"Labelling {n_missing:,} characters, with {total - n_missing:,} cached.",
                 file=sys.stderr,
             )
             with tqdm(total=n_missing, unit=" characters", unit_scale=True, disable=None) as bar:
