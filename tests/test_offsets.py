@@ -62,3 +62,12 @@ def test_ten_million_characters_is_the_limit(nlp):
     assert nlp.max_length == 10_000_000
     with pytest.raises(ValueError, match="exceeds maximum of 10000000"):
         nlp("好" * 10_000_001)
+
+
+def test_the_shipped_pipeline_gets_nine_in_ten_messy_texts_right(nlp):
+    right = [
+        [each[:3] for each in scored(nlp(case["text"]))]
+        == [(e["start"], e["end"], e["label"]) for e in case["ents"]]
+        for case in MESSY
+    ]
+    assert sum(right) >= 0.9 * len(right)

@@ -66,7 +66,7 @@ def stopped(annotate, write_collection):
 @pytest.mark.parametrize("output", OUTPUTS)
 def test_a_stop_at_any_step_loses_nothing(annotate, output, nlp, monkeypatch):
     monkeypatch.setattr("spacy_cner.batch.annotate.load_pipeline", lambda name: nlp)
-    monkeypatch.setattr("spacy_cner.batch.guards._digest_file", str)
+    monkeypatch.setattr("spacy_cner.batch.guards.digest_pipeline", str)
     monkeypatch.setattr(docbin, "SHARD_BYTES", 1)
     Path("in.jsonl").write_text('{"text": "北京"}\nbroken\n{"text": "上海"}', encoding="utf-8")
     expected = unbroken(annotate, output)
