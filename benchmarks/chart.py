@@ -32,7 +32,7 @@ def draw_chart(points: Mapping[str, tuple[float, float]], path: Path) -> None:
     axes.set(xlabel="Characters a second, on two cores", ylabel="F1 on MSRA test")
     axes.text(
         0.02,
-        0.04,
+        0.4,
         "The grey peers were not trained on MSRA.",
         transform=axes.transAxes,
         color=PEER_COLOUR,

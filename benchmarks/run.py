@@ -118,7 +118,10 @@ def _compare_accuracy(
         chosen = corpora[:1] if tool in large else corpora
         found = iter(run_tool("entities", [g.text for golds in chosen for g in golds], tool))
         scores[tool] = [_score([next(found) for _ in golds], golds) for golds in chosen]
-    rows = [[tool, *(f"{each:.2f}" for each in row)] for tool, row in scores.items()]
+    rows = [
+        [tool, *(f"{each:.2f}" for each in row), *[""] * (len(paths) - len(row))]
+        for tool, row in scores.items()
+    ]
     print_table(["F1", "MSRA test", *CHECKS], rows)
     return {tool: row[0] for tool, row in scores.items()}
 
