@@ -16,7 +16,7 @@ from spacy_cner.corpus.inline import read_inline
 from spacy_cner.corpus.read import read_corpus
 from spacy_cner.corpus.source import Source
 from spacy_cner.distillation.overlap import drop_overlap
-from spacy_cner.distillation.passages import SENTENCE
+from spacy_cner.distillation.passages import find_sentences
 from spacy_cner.files import read_lines
 from spacy_cner.saving import save
 
@@ -117,8 +117,7 @@ def main(output: Path) -> None:
             sentence
             for path in sorted(DOWNLOADS.glob(text.files))
             for document in text.read(path)
-            for line in document.splitlines()
-            for sentence in SENTENCE.findall(line)
+            for sentence in find_sentences(document)
         ]
         clean = drop_overlap(sentences, held_out)
         dropped = len(sentences) - len(clean)

@@ -31,13 +31,16 @@ def read_documents(inputs: Sequence[Input], options: ReadOptions) -> Iterator[st
             progress.advance(item)
 
 
+def find_sentences(document: str) -> Iterator[str]:
+    return (sentence for line in document.splitlines() for sentence in SENTENCE.findall(line))
+
+
 def split_passages(documents: Iterable[str]) -> list[str]:
     """Each passage once, in the order of the text, with its runs of white space closed up."""
     passages = (
         " ".join("".join(clauses).split())
         for document in documents
-        for line in document.splitlines()
-        for sentence in SENTENCE.findall(line)
+        for sentence in find_sentences(document)
         for clauses in batch_by_size(CLAUSE.findall(sentence), PASSAGE_LENGTH, len)
     )
     return list(dict.fromkeys(filter(None, passages)))
