@@ -61,7 +61,9 @@ def distill(scout: str, text: Path, gpu: int = -1) -> None:
     srsly.write_json(SHARES, {k: sum(len(each.text) for each in v) for k, v in parts.items()})
     lessons = Lessons(gold, [*drop_some_punctuation(taught + made_up)], dev)
     sources = {f"paths.{name}": scout for name in ("start_from", "lexicon", "char_vectors")}
-    config = configure_student(lessons, CACHE, steps=STEPS, overrides=SETTINGS | sources)
+    config = configure_student(
+        lessons, CACHE, preset="tbac", steps=STEPS, overrides=SETTINGS | sources
+    )
     for split in ("train", "dev"):  # the shipped config names no machine's folders
         config["paths"][split] = (CACHE / Path(config["paths"][split]).name).as_posix()
     train(config, STUDENT, gpu_id=gpu, resume=True, force=True)

@@ -110,19 +110,15 @@ TEXTS = [
 
 def main(output: Path) -> None:
     fetch_assets(lambda path: path.parent != Path(BERT) and path.parent.name != "cmeee")
-    held_out = [*_read_held_out()]
-    kept = []
-    for text in TEXTS:
-        sentences = [
-            sentence
-            for path in sorted(DOWNLOADS.glob(text.files))
-            for document in text.read(path)
-            for sentence in find_sentences(document)
-        ]
-        clean = drop_overlap(sentences, held_out)
-        dropped = len(sentences) - len(clean)
-        print(f"{text.title}: {sum(map(len, clean)):,} characters; {dropped:,} sentences dropped")
-        kept += clean
+    sentences = [
+        sentence
+        for text in TEXTS
+        for path in sorted(DOWNLOADS.glob(text.files))
+        for document in text.read(path)
+        for sentence in find_sentences(document)
+    ]
+    kept = drop_overlap(sentences, _read_held_out())
+    print(f"{sum(map(len, kept)):,} characters; {len(sentences) - len(kept):,} sentences dropped")
     save(output, "\n".join(kept).encode())
 
 

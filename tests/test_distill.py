@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -196,6 +197,8 @@ def test_a_calibration_changes_scores_and_not_entities(own_nlp):
         (["--step", "3"], "--step is no option"),
         (["--training.dropuot", "0.1"], "dropuot"),
         (["--gold", ROOT / "scripts/sample/train.txt"], "no text to label"),
+        (["--gold", ROOT / "scripts/sample/dev.txt", "--paths.queries", "q.txt"], "no 'queries'"),
+        (["--characters", "30000001"], "Lower --characters"),
         (["nowhere.txt"], "nowhere.txt does not exist"),
     ],
 )
@@ -204,6 +207,14 @@ def test_mistakes_get_a_message_before_any_labelling(tmp_path, text, arguments, 
     assert isinstance(result.exception, SystemExit)
     assert message in result.output
     assert not list(tmp_path.glob("out*"))
+
+
+@pytest.mark.parametrize(("characters", "remedy"), [(0, "--characters"), (50, "Give less")])
+def test_too_much_text_is_refused_as_it_is_read(nlp, tmp_path, monkeypatch, characters, remedy):
+    monkeypatch.setattr("spacy_cner.distillation.lessons.MAX_TAUGHT", 100)
+    monkeypatch.setattr("spacy_cner.distillation.lessons.MAX_READ", 1000)
+    with pytest.raises(ValueError, match=remedy):
+        prepare_lessons(nlp, cycle(TEXTS), gold=(), dev=(), cache=tmp_path, characters=characters)
 
 
 def test_gold_labels_that_the_teacher_lacks_are_refused(nlp, tmp_path):

@@ -65,10 +65,12 @@ def distill(
     from ..distillation.student import configure_student
     from ..pipelines import find_components, load_pipeline
     from ..training.reader import read_texts
-    from ..training.recipe import load_preset
+    from ..training.recipe import choose_preset, load_preset
     from ..training.train import WORK, to_config_path, train
 
     # No mistake should wait for the labelling.
+    golds = [each for path in gold or () for each in read_texts(str(path))]
+    preset = preset or (choose_preset(golds) if golds else None)
     override(load_preset(preset or "mrc"), overrides)
     check_output(output, output / WORK, resume=resume, force=force)
     cache = Path(to_config_path(cache or Path(f"{output.resolve()}.cache")))
@@ -82,7 +84,7 @@ def distill(
     lessons = prepare_lessons(
         teaching,
         read_documents(inputs, options),
-        gold=[each for path in gold or () for each in read_texts(str(path))],
+        gold=golds,
         dev=read_texts(str(dev)) if dev else (),
         cache=cache,
         characters=characters,

@@ -1,7 +1,7 @@
 """What a student trains on, and what it is scored on."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,9 @@ from .labelling import label_passages
 from .overlap import drop_overlap
 from .passages import split_passages
 from .selection import choose_passages
+
+# In memory, a character takes about 5 bytes to choose from, and 500 to train on.
+MAX_READ, MAX_TAUGHT = 200_000_000, 30_000_000
 
 
 class Lessons(NamedTuple):
@@ -40,6 +43,12 @@ def prepare_lessons(
     if gold and not dev:
         gold, dev = hold_out(gold, choose_dev_share(gold))
     # The teacher must neither contradict the gold nor give away the dev data.
+    if characters > MAX_TAUGHT:
+        raise ValueError(f"A teacher labels {MAX_TAUGHT:,} characters at most. Lower --characters.")
+    if characters:
+        documents = _within(documents, MAX_READ, "Give less.")
+    else:
+        documents = _within(documents, MAX_TAUGHT, "Give --characters, to label a part of it.")
     passages = [passage for passage in split_passages(documents) if passage not in known]
     passages = drop_overlap(passages, (each.text for each in dev))
     if not passages:
@@ -50,6 +59,15 @@ def prepare_lessons(
     if not dev:
         taught, dev = hold_out(taught, choose_dev_share(taught))
     return Lessons(gold, taught, dev)
+
+
+def _within(documents: Iterable[str], characters: int, remedy: str) -> Iterator[str]:
+    total = 0
+    for document in documents:
+        total += len(document)
+        if total > characters:
+            raise ValueError(f"The text has more than {characters:,} characters. {remedy}")
+        yield document
 
 
 def _check_labels(

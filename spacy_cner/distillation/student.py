@@ -27,9 +27,7 @@ def configure_student(
     overrides: Mapping[str, Any] | None = None,
 ) -> Config:
     """The config reads files in `cache`, so the pipeline holds no copy of the text."""
-    if not preset:
-        gold = lessons.gold
-        preset = choose_preset(gold) if gold else choose_preset(lessons.taught, TEACHER_SLIPS)
+    preset = preset or choose_preset(lessons.taught, TEACHER_SLIPS)
     taught = lessons.taught
     if preset != "mrc":
         taught = [each._replace(nested=()) for each in taught]
