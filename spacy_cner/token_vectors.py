@@ -58,6 +58,9 @@ class TokenVectors:
             np.add.at(self._gradient, self._tokens[rows], gradient)
 
     def backprop(self) -> None:
+        """What all tokens would learn alike is left to the next layer's bias. A pretrained
+        encoder that follows that push comes to give every token the same vector."""
         if self._tok2vec:
-            by_doc: list[Any] = np.split(self._gradient, self._doc_ends[:-1])
+            gradient = self._gradient - self._gradient.mean(0)
+            by_doc: list[Any] = np.split(gradient, self._doc_ends[:-1])
             self._backprop([self._tok2vec.ops.asarray(each) for each in by_doc])
