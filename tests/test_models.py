@@ -17,7 +17,9 @@ from spacy_cner.attention import draw_attention, read_attention
 from spacy_cner.documents.write import make_example
 from spacy_cner.training.loop import fit
 
-CONFIGS = ["mrc", "wcgan", "tbac_trf", "mrc_trf", "tbac_listener"]
+EXPORTED = ["mrc", "wcgan", "wgan", "cgan", "tbac_trf", "mrc_trf"]
+# tests/nn/test_export.py exports each encoder.
+CONFIGS = [*EXPORTED, "tbac_listener", "idcnn", "plain_transformer", "concatenation"]
 TEXTS = [
     *(gold.text for gold in GOLDS),
     *(case["text"] for case in MESSY),
@@ -63,7 +65,7 @@ def test_it_learns_and_loads_with_the_same_scores(load, name):
     assert_alike(map(nlp, TEXTS), nlp.pipe(TEXTS), 1e-3)
 
 
-@pytest.mark.parametrize("name", CONFIGS[:-1])
+@pytest.mark.parametrize("name", EXPORTED)
 def test_the_export_predicts_what_torch_does(load, name, tmp_path):
     nlp = load(name)
     expected = list(nlp.pipe(TEXTS))

@@ -5,10 +5,13 @@ import os
 import shutil
 import zipfile
 
+import conventions
 import pytest
 import spacy
 import srsly
+from configure import VARIANTS, load_named_config
 from helpers import ROOT, python
+from write_tables import PAGE, TABLES, format_table
 
 from spacy_cner.annotation import LabelledText, Mention
 from spacy_cner.blueprint import Layout
@@ -77,8 +80,6 @@ def test_assets_are_verified(project, monkeypatch, source):
 @pytest.mark.parametrize("name", srsly.read_yaml(ROOT / "configs/variants.yml"))
 def test_every_variant_builds_and_differs_from_its_config(name, monkeypatch, tiny_bert):
     monkeypatch.chdir(ROOT)
-    monkeypatch.syspath_prepend(ROOT / "scripts")
-    from configure import VARIANTS, load_named_config
 
     def shapes(config_name):
         block = load_named_config(config_name)["components"]["cner"]["model"]
@@ -90,10 +91,7 @@ def test_every_variant_builds_and_differs_from_its_config(name, monkeypatch, tin
     assert shapes(name) != shapes(srsly.read_yaml(VARIANTS)[name]["config"])
 
 
-def test_the_release_s_conventions_keep_labels_on_their_text(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "scripts")
-    import conventions
-
+def test_the_release_s_conventions_keep_labels_on_their_text():
     def names(gold):
         return [(gold.text[start:end], label) for start, end, label in gold.mentions]
 
@@ -116,8 +114,5 @@ def test_the_release_s_conventions_keep_labels_on_their_text(monkeypatch):
 
 def test_the_docs_tables_are_those_of_the_metrics(monkeypatch):
     monkeypatch.chdir(ROOT)
-    monkeypatch.syspath_prepend(ROOT / "scripts")
-    from write_tables import PAGE, TABLES, format_table
-
     for table in TABLES.values():
         assert format_table(table) in PAGE.read_text(encoding="utf-8")

@@ -1,6 +1,8 @@
 """The project's own configs, shrunk so that they learn a few sentences in seconds."""
 
-import spacy
+from contextlib import chdir
+
+from configure import load_named_config
 from helpers import ROOT, SHIPPED, sample
 
 from spacy_cner.annotation import Mention, label_text
@@ -26,7 +28,8 @@ def shrink(block):
 
 def make_config(name, folder, tiny_bert, steps=80):
     write_docbin(GOLDS, folder / "data.spacy")
-    config = spacy.util.load_config(ROOT / f"configs/{name}.cfg")
+    with chdir(ROOT):
+        config = load_named_config(name)
     model = config["components"]["cner"]["model"]
     shrink(model)
     paths = {"char_vectors": None, "lexicon": str(SHIPPED), "encoder": str(tiny_bert)}

@@ -42,13 +42,13 @@ def prepare_lessons(
     known = set(split_passages(each.text for each in gold))
     if gold and not dev:
         gold, dev = hold_out(gold, choose_dev_share(gold))
-    # The teacher must neither contradict the gold nor give away the dev data.
     if characters > MAX_TAUGHT:
         raise ValueError(f"A teacher labels {MAX_TAUGHT:,} characters at most. Lower --characters.")
     if characters:
         documents = _within(documents, MAX_READ, "Give less.")
     else:
         documents = _within(documents, MAX_TAUGHT, "Give --characters, to label a part of it.")
+    # The teacher must neither contradict the gold nor give away the dev data.
     passages = [passage for passage in split_passages(documents) if passage not in known]
     passages = drop_overlap(passages, (each.text for each in dev))
     if not passages:

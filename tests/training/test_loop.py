@@ -64,6 +64,15 @@ def test_other_components_resume_too(tmp_path, tiny_bert, interrupt):
     assert weights(tmp_path / "stopped") == weights(tmp_path / "whole")
 
 
+def test_an_update_in_parts_learns_what_a_whole_one_does(tmp_path, tiny_bert):
+    def losses(parts):
+        config = make_config("tbac_trf", tmp_path, tiny_bert, steps=6)
+        config["training"].update(accumulate_gradient=parts, dropout=0.0, eval_frequency=3)
+        return [entry["loss"] for entry in loop.fit(config, tmp_path / str(parts)).history]
+
+    assert losses(3) == pytest.approx(losses(1), rel=1e-3)
+
+
 def test_resuming_refuses_other_settings(tmp_path, tiny_bert, interrupt):
     config = make_config("tbac", tmp_path, tiny_bert, steps=2)
     interrupt(config, tmp_path)
