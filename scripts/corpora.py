@@ -124,7 +124,7 @@ CORPORA = {
         url="https://github.com/jiesutd/LatticeLSTM",
         terms=NO_TERMS,
         compact=Recipe(1300, {"batcher.size": 1100}, evaluations=5),
-        pretrained=Recipe(320, evaluations=1),
+        pretrained=Recipe(800, evaluations=4),
     ),
     "weibo": Corpus(
         partial(_read_splits, read_as_conlleval, DOWNLOADS / "weibo/weiboNER_2nd_conll.{}"),
@@ -132,8 +132,11 @@ CORPORA = {
         author="Peng and Dredze 2015, revised by He and Sun 2017",
         url="https://github.com/hltcoe/golden-horse",
         terms="CC BY-SA 3.0",
-        compact=Recipe(1200, {"batcher.size": 900, "dropout": 0.3}, evaluations=5),
-        pretrained=Recipe(280, evaluations=1),
+        compact=Recipe(
+            1000, {"batcher.size": 900, "dropout": 0.3, "optimizer.L2": 1.0}, evaluations=5
+        ),
+        lexicon=SHIPPED_FOLDER,
+        pretrained=Recipe(720, evaluations=4),
     ),
     "cluener": Corpus(
         read_cluener,

@@ -18,7 +18,7 @@ import typer
 from configure import configure
 from filelock import FileLock, Timeout
 from peers import spancat_config
-from table_rows import METRICS, NESTED, SPANCAT, STARTS, TABLES, Run
+from table_rows import METRICS, NESTED, SPANCAT, STARTS, TABLES, THRESHOLD, Run
 from thinc.api import Config
 
 from spacy_cner.cli.errors import with_short_errors
@@ -88,7 +88,7 @@ def _configure(run: Run, folder: Path, encoder: str) -> Config:
     data = convert_once(run.corpus)
     if run == SPANCAT:
         return spancat_config(data, seconds=srsly.read_json(metrics_path(NESTED))["cpu_seconds"])
-    config = configure(run.corpus, run.config, data, encoder=encoder)
+    config = configure(run.corpus, run.config, data, steps=run.steps, encoder=encoder)
     config["system"]["seed"] = run.seed
     if run.percent < 100:
         texts = read_corpus(data / "train.spacy").texts
@@ -117,6 +117,9 @@ def _score(run: Run, folder: Path, gpu: int) -> dict[str, Any]:
     scores = evaluate(nlp, golds).scores
     return {
         "test": {key: scores["overall"][key] for key in "prf"},
+        "test_f_at_threshold": next(
+            (each["f"] for each in scores["thresholds"] if each["threshold"] == THRESHOLD), 0.0
+        ),
         "test_by_label": {label: each["f"] for label, each in scores["labels"].items()},
         "nested_recall": scores["nested"] and scores["nested"]["r"],
         "dev_f": max(entry["score"] for entry in history),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from corpora import SHIPPED_FOLDER
 
 METRICS = Path("metrics")
+THRESHOLD = 0.5  # keeps the entities that are more likely than not
 
 
 class Run(NamedTuple):
@@ -14,6 +15,7 @@ class Run(NamedTuple):
     seed: int = 0
     start: str = ""  # a key of STARTS
     percent: int = 100  # of the training sentences
+    steps: int = 0  # 0 is the corpus's own
 
     @property
     def name(self) -> str:
@@ -30,6 +32,7 @@ class Cell(NamedTuple):
 class Table(NamedTuple):
     columns: list[str]
     rows: dict[str, list[Cell]]
+    thresholded: bool = False  # whether it also shows F1 at THRESHOLD
 
 
 MSRA_BERT = Run("msra", "mrc_trf")
@@ -67,15 +70,17 @@ TABLES = {
             "Two BiLSTMs": _both("two_bilstms", 94.62, 54.33),
             "Concatenation for the gate": _both("concatenation", 94.73, 58.17),
         },
+        thresholded=True,
     ),
     "pretrained": Table(
         ["Resume", "Weibo"],
         {
             "**TBAC**": _both("tbac_trf", 96.39, 70.64, start="msra"),
-            "TBAC as a listener": [Cell([]), _cell("weibo", "tbac_listener")],
+            "TBAC as a listener": [Cell([]), Cell([Run("weibo", "tbac_listener", steps=240)])],
             "ID-CNN (`idcnn_trf`)": [Cell([], 95.61), Cell([], 67.68)],
             "BiLSTM (`bilstm_trf`)": [Cell([], 96.19), Cell([], 69.15)],
         },
+        thresholded=True,
     ),
     "mrc": Table(
         ["Test"],

@@ -8,7 +8,7 @@ from typing import Any
 
 import srsly
 from matplotlib import pyplot
-from table_rows import METRICS, TABLES, Cell, Run, Table
+from table_rows import METRICS, TABLES, THRESHOLD, Cell, Run, Table
 
 PAGE, PLOT = Path("docs/results.md"), Path("docs/learning_curve.svg")
 MARKED_TABLE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -32,15 +32,18 @@ def format_table(table: Table) -> str:
     columns = [
         column
         for title, cells in zip(table.columns, zip(*table.rows.values(), strict=True), strict=True)
-        for column in _columns(title, cells)
+        for column in _columns(title, cells, table.thresholded)
     ]
     header, *rows = zip(["", *table.rows], *columns, strict=True)
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
 
 
-def _columns(title: str, cells: tuple[Cell, ...]) -> Iterator[list[str]]:
+def _columns(title: str, cells: tuple[Cell, ...], thresholded: bool) -> Iterator[list[str]]:
     results = [read_metrics(cell.runs) for cell in cells]
     yield [title, *map(_format_f1, results)]
+    if thresholded:
+        scores = [[100 * each["test_f_at_threshold"] for each in runs] for runs in results]
+        yield [f"At {THRESHOLD}", *(f"{mean(each):.2f}" if each else "" for each in scores)]
     if any(cell.paper for cell in cells):
         yield ["Paper", *(f"{cell.paper:.2f}" if cell.paper else "" for cell in cells)]
     if all(runs and runs[0]["nested_recall"] is not None for runs in results):
