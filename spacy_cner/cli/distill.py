@@ -69,10 +69,10 @@ def distill(
     from ..training.train import WORK, to_config_path, train
 
     # No mistake should wait for the labelling.
+    check_output(output, output / WORK, resume=resume, force=force)
     golds = [each for path in gold or () for each in read_texts(str(path))]
     preset = preset or (choose_preset(golds) if golds else None)
     override(load_preset(preset or "mrc"), overrides)
-    check_output(output, output / WORK, resume=resume, force=force)
     cache = Path(to_config_path(cache or Path(f"{output.resolve()}.cache")))
     teaching = load_pipeline(teacher)
     for path in (output.resolve(), cache):
